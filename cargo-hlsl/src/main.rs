@@ -1,0 +1,3 @@
+//! A Cargo subcommand that compiles HLSL to signed DXIL and Rust bindings.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Writes signed DXIL containers without LLVM.

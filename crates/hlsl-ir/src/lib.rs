@@ -1,0 +1,1 @@
+//! Scalar SSA for HLSL: lowering, optimiser, verifier and printer.

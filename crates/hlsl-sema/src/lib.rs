@@ -1,0 +1,1 @@
+//! Semantic analysis for HLSL: types, overloads, bindings, layouts and signatures.

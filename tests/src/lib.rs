@@ -1,0 +1,1 @@
+//! Validator, execution and differential tests.
