@@ -1,0 +1,5 @@
+//! What every shader can use without declaring it, as tables.
+
+pub mod intrinsics;
+pub mod methods;
+pub mod resources;

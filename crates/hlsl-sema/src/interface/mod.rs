@@ -1,0 +1,1 @@
+//! What a shader shows to its host: resources, registers, layouts, entry points and signatures.

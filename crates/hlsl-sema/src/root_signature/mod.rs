@@ -1,0 +1,1 @@
+//! Root signatures: the HLSL notation, the rules, and the serialised form.

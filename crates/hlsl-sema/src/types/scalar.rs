@@ -1,0 +1,120 @@
+//! The scalar types.
+
+/// Ordered by rank: where two meet in arithmetic, the later one is generally the result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Scalar {
+    Bool,
+    /// The type of `1` until its use gives it one. Never leaves the checker.
+    LiteralInt,
+    Min16Int,
+    Min16UInt,
+    Int16,
+    UInt16,
+    Int,
+    UInt,
+    /// `int8_t4_packed`, a `uint` in all but name.
+    PackedS8,
+    /// `uint8_t4_packed`, a `uint` in all but name.
+    PackedU8,
+    Int64,
+    UInt64,
+    /// The type of `1.0` until its use gives it one. Never leaves the checker.
+    LiteralFloat,
+    Min16Float,
+    Half,
+    /// `half` without native 16-bit types: a `float` that only overloading tells apart.
+    WideHalf,
+    Float,
+    Double,
+}
+
+impl Scalar {
+    pub const ALL: [Scalar; 18] = {
+        use Scalar::*;
+        [
+            Bool,
+            LiteralInt,
+            Min16Int,
+            Min16UInt,
+            Int16,
+            UInt16,
+            Int,
+            UInt,
+            PackedS8,
+            PackedU8,
+            Int64,
+            UInt64,
+            LiteralFloat,
+            Min16Float,
+            Half,
+            WideHalf,
+            Float,
+            Double,
+        ]
+    };
+
+    pub fn is_float(self) -> bool {
+        self >= Scalar::LiteralFloat
+    }
+
+    /// Not true of `bool`.
+    pub fn is_integer(self) -> bool {
+        self != Scalar::Bool && !self.is_float()
+    }
+
+    pub fn is_signed_integer(self) -> bool {
+        use Scalar::*;
+        matches!(self, LiteralInt | Min16Int | Int16 | Int | Int64)
+    }
+
+    pub fn is_unsigned_integer(self) -> bool {
+        self.is_integer() && !self.is_signed_integer()
+    }
+
+    pub fn is_literal(self) -> bool {
+        matches!(self, Scalar::LiteralInt | Scalar::LiteralFloat)
+    }
+
+    pub fn is_min_precision(self) -> bool {
+        matches!(self, Scalar::Min16Int | Scalar::Min16UInt | Scalar::Min16Float)
+    }
+
+    /// The width of a value in a register.
+    pub fn bits(self) -> u32 {
+        use Scalar::*;
+        match self {
+            Bool => 1,
+            Min16Int | Min16UInt | Int16 | UInt16 | Min16Float | Half => 16,
+            Int | UInt | PackedS8 | PackedU8 | WideHalf | Float => 32,
+            LiteralInt | Int64 | UInt64 | LiteralFloat | Double => 64,
+        }
+    }
+
+    /// The bytes of a value in a buffer, where `bool` and the minimum-precision types take four.
+    pub fn size(self) -> u32 {
+        if self == Scalar::Bool || self.is_min_precision() { 4 } else { self.bits() / 8 }
+    }
+
+    pub fn name(self) -> &'static str {
+        use Scalar::*;
+        match self {
+            Bool => "bool",
+            LiteralInt => "literal int",
+            Min16Int => "min16int",
+            Min16UInt => "min16uint",
+            Int16 => "int16_t",
+            UInt16 => "uint16_t",
+            Int => "int",
+            UInt => "uint",
+            PackedS8 => "int8_t4_packed",
+            PackedU8 => "uint8_t4_packed",
+            Int64 => "int64_t",
+            UInt64 => "uint64_t",
+            LiteralFloat => "literal float",
+            Min16Float => "min16float",
+            Half | WideHalf => "half",
+            Float => "float",
+            Double => "double",
+        }
+    }
+}
