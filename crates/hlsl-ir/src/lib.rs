@@ -1,1 +1,3 @@
 //! Scalar SSA for HLSL: lowering, optimiser, verifier and printer.
+
+pub mod op;
