@@ -1,1 +1,4 @@
-//! Validator, execution and differential tests.
+//! The tests that need the whole compiler, in one binary.
+#![cfg(test)]
+
+mod harness;

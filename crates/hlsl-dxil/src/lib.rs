@@ -1,1 +1,3 @@
 //! Writes signed DXIL containers without LLVM.
+
+pub mod container;
