@@ -1,0 +1,90 @@
+//! The elements of a signature. Each is a semantic applied to one leaf of an entry point.
+
+use std::fmt;
+
+use hlsl_syntax::{Span, Symbol};
+
+use super::{Interpretation, SystemValue};
+use crate::types::{Scalar, TypeId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum SignatureKind {
+    Input,
+    Output,
+    /// A hull or domain shader's patch constants, or a mesh shader's primitive outputs.
+    PatchConstant,
+    /// The system values that are read by operations of their own. No container lists them.
+    Intrinsic,
+}
+
+/// A semantic as written, split into its name and the index that ends it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Semantic {
+    pub name: &'static str,
+    pub index: u32,
+    pub span: Span,
+}
+
+impl Semantic {
+    pub fn parse((text, span): (Symbol, Span)) -> Self {
+        let text = text.as_str();
+        let name = text.trim_end_matches(|c: char| c.is_ascii_digit());
+        let digits = &text[name.len()..];
+        let index = if digits.is_empty() { 0 } else { digits.parse().unwrap_or(u32::MAX) };
+        Self { name, index, span }
+    }
+}
+
+impl fmt::Display for Semantic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.name, self.index)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Element {
+    /// Without the index. A system value has its usual spelling.
+    pub name: &'static str,
+    /// The semantic index of each row.
+    pub indices: Vec<u32>,
+    /// `None` for a user's semantic, and for a system value that acts as one at this place.
+    pub system_value: Option<SystemValue>,
+    pub interpretation: Interpretation,
+    pub interpolation: Interpolation,
+    pub scalar: Scalar,
+    pub columns: u8,
+    /// The packed row and column, unless it takes no room.
+    pub start: Option<(u8, u8)>,
+    pub stream: u8,
+    pub precise: bool,
+    /// The parameter that it belongs to; `None` for the result.
+    pub parameter: Option<u32>,
+    /// The fields that lead to it from there, passing through arrays.
+    pub fields: Vec<u32>,
+    /// The same in words: `vertex.skin.weights`, `return.color`.
+    pub path: String,
+    /// The declared type of the last of those.
+    pub ty: TypeId,
+    pub vk_location: Option<u32>,
+    /// Of the semantic that applies.
+    pub span: Span,
+}
+
+impl Element {
+    pub fn rows(&self) -> u32 {
+        self.indices.len() as u32
+    }
+}
+
+/// The discriminants are DXIL's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Interpolation {
+    Undefined,
+    Constant,
+    Linear,
+    LinearCentroid,
+    NoPerspective,
+    NoPerspectiveCentroid,
+    LinearSample,
+    NoPerspectiveSample,
+}
