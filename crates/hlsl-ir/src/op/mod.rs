@@ -4,11 +4,13 @@
 //! Operand lists here leave the opcode out.
 
 mod class;
+mod fold;
 mod table;
 
 use hlsl_sema::{ShaderModel, Stage};
 
 pub use class::{Attribute, Class, Record, Slot};
+pub use fold::{decode, encode, fold, fold_field};
 pub use table::Op;
 
 /// DXIL's scalar types.
