@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use hlsl_syntax::{Span, Symbol};
+use hlsl_syntax::{Diagnostic, Span, Symbol};
 
 use super::{Interpretation, SystemValue};
+use crate::hir::Modifiers;
 use crate::types::{Scalar, TypeId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -32,6 +33,33 @@ impl Semantic {
         let digits = &text[name.len()..];
         let index = if digits.is_empty() { 0 } else { digits.parse().unwrap_or(u32::MAX) };
         Self { name, index, span }
+    }
+
+    /// `None` for a user's semantic. Every name that starts with `SV_` is reserved.
+    pub fn system_value(self) -> Result<Option<SystemValue>, Diagnostic> {
+        if !self.name.get(..3).is_some_and(|prefix| prefix.eq_ignore_ascii_case("SV_")) {
+            return Ok(None);
+        }
+        let found = SystemValue::all().find(|value| value.name().eq_ignore_ascii_case(self.name));
+        found.map(Some).ok_or_else(|| {
+            let error =
+                Diagnostic::error(self.span, format!("unknown HLSL semantic '{}'", self.name));
+            let lower = self.name.to_lowercase();
+            let names = SystemValue::all().map(SystemValue::name);
+            let nearest =
+                names.map(|name| (strsim::levenshtein(&name.to_lowercase(), &lower), name)).min();
+            match nearest {
+                Some((..=2, name)) => error.with_help(format!("did you mean '{name}'?")),
+                _ => error,
+            }
+        })
+    }
+
+    /// These mark a ray-tracing shader's parameters, and mean nothing.
+    pub(crate) fn is_ray_tracing(self) -> bool {
+        ["SV_RayPayload", "SV_IntersectionAttributes"]
+            .iter()
+            .any(|name| name.eq_ignore_ascii_case(self.name))
     }
 }
 
@@ -74,6 +102,11 @@ impl Element {
     pub fn rows(&self) -> u32 {
         self.indices.len() as u32
     }
+
+    /// The numbers that it holds.
+    pub fn components(&self) -> u32 {
+        self.rows() * u32::from(self.columns)
+    }
 }
 
 /// The discriminants are DXIL's.
@@ -87,4 +120,49 @@ pub enum Interpolation {
     NoPerspectiveCentroid,
     LinearSample,
     NoPerspectiveSample,
+}
+
+impl Interpolation {
+    pub(super) fn of(modifiers: Modifiers) -> Self {
+        let has = |modifier| modifiers.contains(modifier);
+        let perspective = if has(Modifiers::NOINTERPOLATION) {
+            Self::Constant
+        } else if has(Modifiers::SAMPLE) {
+            Self::LinearSample
+        } else if has(Modifiers::CENTROID) {
+            Self::LinearCentroid
+        } else if has(Modifiers::LINEAR) || has(Modifiers::NOPERSPECTIVE) {
+            Self::Linear
+        } else {
+            Self::Undefined
+        };
+        if has(Modifiers::NOPERSPECTIVE) { perspective.without_perspective() } else { perspective }
+    }
+
+    pub(super) fn without_perspective(self) -> Self {
+        match self {
+            Self::Linear => Self::NoPerspective,
+            Self::LinearCentroid => Self::NoPerspectiveCentroid,
+            Self::LinearSample => Self::NoPerspectiveSample,
+            other => other,
+        }
+    }
+
+    pub fn is_per_sample(self) -> bool {
+        matches!(self, Self::LinearSample | Self::NoPerspectiveSample)
+    }
+
+    /// The modifiers that ask for it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Undefined => "",
+            Self::Constant => "nointerpolation",
+            Self::Linear => "linear",
+            Self::LinearCentroid => "centroid",
+            Self::NoPerspective => "noperspective",
+            Self::NoPerspectiveCentroid => "noperspective centroid",
+            Self::LinearSample => "sample",
+            Self::NoPerspectiveSample => "noperspective sample",
+        }
+    }
 }

@@ -1,0 +1,251 @@
+//! Which functions of a file are its entry points.
+
+mod names;
+
+use hlsl_syntax::{Diagnostic, Span};
+
+use super::{Semantic, SystemValue};
+use crate::hir::{Annotations, AttributeArgument, Function, FunctionId, Modifiers, qualified_name};
+use crate::types::{TypeId, Types};
+use crate::{Program, Stage};
+use names::Hints;
+
+/// A function that is compiled for its own sake.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Root {
+    pub function: FunctionId,
+    /// [`Stage::Library`] for a plain function that a library exports.
+    pub stage: Stage,
+}
+
+/// The entry points of a file that has no metadata, in declaration order. None means a header.
+pub fn discover(program: &Program, file_stem: &str) -> Result<Vec<Root>, Diagnostic> {
+    let mut roots = Vec::new();
+    for (id, function) in free_functions(program) {
+        let is_entry = function.annotations.attributes.iter().any(|it| {
+            stage_of_attribute(it.name.as_str()).is_some() || it.name.as_str() == "shader"
+        }) || has_entry_name(&program.types, function);
+        if is_entry {
+            roots.push(Root { function: id, stage: infer_stage(program, id, file_stem)? });
+        }
+    }
+    Ok(roots)
+}
+
+/// `main` and `VSMain` are entry points by name alone. `ShadowVS` is one if it also has all the
+/// semantics that a vertex shader needs.
+fn has_entry_name(types: &Types, function: &Function) -> bool {
+    let name = function.name.as_str();
+    let says_main = name.as_bytes().windows(4).any(|word| word.eq_ignore_ascii_case(b"main"));
+    if says_main {
+        let hints = Hints::of(name);
+        if name.eq_ignore_ascii_case("main") || hints.is_stage_and_main() {
+            return true;
+        }
+    }
+    let stage = if produces(types, function, SystemValue::Target) {
+        Stage::Pixel
+    } else if produces(types, function, SystemValue::Position) {
+        Stage::Vertex
+    } else {
+        return false;
+    };
+    Hints::of(name).names(stage)
+        && function.parameters.iter().all(|it| has_semantics(types, &it.annotations, it.ty))
+        && (function.result == TypeId::VOID
+            || has_semantics(types, &function.annotations, function.result))
+}
+
+/// Whether a function's result or `out` parameters have this semantic.
+pub(super) fn produces(types: &Types, function: &Function, value: SystemValue) -> bool {
+    let mut outputs = function.parameters.iter().filter(|it| it.modifiers.contains(Modifiers::OUT));
+    has_system_value(types, &function.annotations, function.result, value)
+        || outputs.any(|it| has_system_value(types, &it.annotations, it.ty, value))
+}
+
+fn has_system_value(
+    types: &Types,
+    annotations: &Annotations,
+    ty: TypeId,
+    value: SystemValue,
+) -> bool {
+    match annotations.semantics.first() {
+        Some(&written) => Semantic::parse(written).name.eq_ignore_ascii_case(value.name()),
+        None => types
+            .fields(ty)
+            .iter()
+            .any(|field| has_system_value(types, &field.annotations, field.ty, value)),
+    }
+}
+
+fn has_semantics(types: &Types, annotations: &Annotations, ty: TypeId) -> bool {
+    let fields = types.fields(ty);
+    !annotations.semantics.is_empty()
+        || !fields.is_empty()
+            && fields.iter().all(|field| has_semantics(types, &field.annotations, field.ty))
+}
+
+/// The function that `-E` or the `entry` key names.
+pub fn find_function(program: &Program, name: &str) -> Result<FunctionId, Diagnostic> {
+    let (scope, bare) = name.rsplit_once("::").map_or((None, name), |it| (Some(name), it.1));
+    let mut named: Vec<_> = program
+        .functions
+        .iter()
+        .filter(|(_, it)| {
+            it.name.as_str() == bare && it.owner.is_none() && !it.is_template_instance
+        })
+        .filter(|(_, it)| scope.is_none_or(|name| qualified_name(&it.scope, it.name) == name))
+        .collect();
+    let rank = |function: &Function| (!function.is_defined, !function.scope.is_empty());
+    named.sort_by_key(|(_, function)| rank(function));
+    match named[..] {
+        [] => Err(missing_entry(program, name)),
+        [(_, only), ..] if !only.is_defined => {
+            Err(Diagnostic::error(only.span, format!("entry point '{name}' has no body")))
+        }
+        [(_, first), (_, second), ..] if rank(first) == rank(second) => {
+            let error = Diagnostic::error(second.span, format!("ambiguous entry point '{name}'"));
+            Err(error.with_label(first.span, "another function has the same name"))
+        }
+        [(id, _), ..] => Ok(id),
+    }
+}
+
+fn missing_entry(program: &Program, name: &str) -> Diagnostic {
+    let error = Diagnostic::error(
+        None,
+        format!("missing entry point definition: there is no function '{name}'"),
+    );
+    let lower = name.to_lowercase();
+    let distance =
+        |function: &Function| strsim::levenshtein(&function.name.as_str().to_lowercase(), &lower);
+    let nearest = free_functions(program).map(|(_, it)| (distance(it), it)).min_by_key(|it| it.0);
+    match nearest.filter(|it| it.0 <= 2) {
+        Some((_, near)) => error.with_label(near.span, format!("did you mean '{}'?", near.name)),
+        None => error,
+    }
+}
+
+/// The stage of an entry point that was named without one.
+pub fn infer_stage(
+    program: &Program,
+    function: FunctionId,
+    file_stem: &str,
+) -> Result<Stage, Diagnostic> {
+    let function = &program.functions[function];
+    if let Some(error) = check_shader_attributes(function) {
+        return Err(error);
+    }
+    if let Some((stage, _)) = declared_stage(function) {
+        return Ok(stage);
+    }
+    let hints = [Hints::of(function.name.as_str()), Hints::of(file_stem)];
+    let hinted = |stages: &[Stage]| hints.iter().find_map(|hints| hints.stage_among(stages));
+    let attributes = &function.annotations.attributes;
+    let implied = attributes.iter().filter_map(|it| stage_of_attribute(it.name.as_str()));
+    let implies = |stage| implied.clone().any(|it| it == stage);
+    let stage = match [Stage::Hull, Stage::Mesh, Stage::Domain, Stage::Geometry, Stage::Pixel]
+        .into_iter()
+        .find(|&it| implies(it))
+    {
+        Some(stage) => Some(stage),
+        None if implies(Stage::Compute) => {
+            hinted(&[Stage::Compute, Stage::Amplification]).or(Some(Stage::Compute))
+        }
+        // The other stages need attributes. Naming one leads to an error that says which.
+        None => hinted(&[Stage::Vertex, Stage::Pixel])
+            .or_else(|| hints.iter().find_map(Hints::abbreviated_stage)),
+    };
+    stage.ok_or_else(|| unknown_stage(&program.types, function))
+}
+
+fn unknown_stage(types: &Types, function: &Function) -> Diagnostic {
+    let likely =
+        if produces(types, function, SystemValue::Position) { Stage::Vertex } else { Stage::Pixel };
+    Diagnostic::error(function.span, format!("cannot tell which stage '{}' is for", function.name))
+        .with_help(format!("write `[shader(\"{likely}\")]` before it"))
+        .with_help(format!("or add `stage = \"{likely}\"` to a [[package.metadata.hlsl.shader]] table for this file in Cargo.toml"))
+}
+
+/// The stage that an attribute suggests, unless another attribute says better.
+fn stage_of_attribute(name: &str) -> Option<Stage> {
+    Some(match name {
+        "numthreads" => Stage::Compute,
+        "patchconstantfunc" | "outputcontrolpoints" | "partitioning" => Stage::Hull,
+        "outputtopology" => Stage::Mesh,
+        "domain" => Stage::Domain,
+        "maxvertexcount" => Stage::Geometry,
+        "earlydepthstencil" => Stage::Pixel,
+        _ => return None,
+    })
+}
+
+/// What a library exports, in declaration order.
+pub fn exports(program: &Program) -> Vec<Root> {
+    let defined =
+        program.functions.iter().filter(|(_, it)| it.is_defined && !it.is_template_instance);
+    let roots = defined.filter_map(|(function, definition)| {
+        let exported = definition.modifiers.contains(Modifiers::EXPORT).then_some(Stage::Library);
+        Some(Root { function, stage: declared_stage(definition).map(|it| it.0).or(exported)? })
+    });
+    roots.collect()
+}
+
+fn free_functions(program: &Program) -> impl Iterator<Item = (FunctionId, &Function)> {
+    program
+        .functions
+        .iter()
+        .filter(|(_, it)| it.is_defined && it.owner.is_none() && !it.is_template_instance)
+}
+
+/// What each `[shader("...")]` of a function says.
+fn shader_attributes(
+    function: &Function,
+) -> impl Iterator<Item = Result<(Stage, Span), Diagnostic>> {
+    let attributes = function.annotations.attributes.iter();
+    attributes.filter(|it| it.namespace.is_none() && it.name.as_str() == "shader").map(
+        |attribute| {
+            let (name, span) = match attribute.arguments[..] {
+                [(AttributeArgument::String(name), span)] => (name.as_str(), span),
+                _ => ("", attribute.span),
+            };
+            if name == "node" {
+                return Err(Diagnostic::error(
+                    span,
+                    "node shaders (work graphs) are not supported",
+                ));
+            }
+            let mut stages = Stage::all().filter(|&stage| stage != Stage::Library);
+            stages.find(|stage| stage.name() == name).map(|stage| (stage, span)).ok_or_else(|| {
+                let names: Vec<_> =
+                    Stage::all().filter(|&it| it != Stage::Library).map(Stage::name).collect();
+                Diagnostic::error(
+                    span,
+                    format!(
+                        "attribute 'shader' must have one of these values: {}",
+                        names.join(", ")
+                    ),
+                )
+            })
+        },
+    )
+}
+
+pub(super) fn declared_stage(function: &Function) -> Option<(Stage, Span)> {
+    shader_attributes(function).find_map(Result::ok)
+}
+
+pub(super) fn check_shader_attributes(function: &Function) -> Option<Diagnostic> {
+    let mut first = None;
+    shader_attributes(function).find_map(|attribute| match attribute {
+        Err(error) => Some(error),
+        Ok((stage, span)) => {
+            let (earlier, earlier_span) = *first.get_or_insert((stage, span));
+            let message =
+                || format!("'{}' cannot be both a {earlier} and a {stage} shader", function.name);
+            (earlier != stage).then(|| {
+                Diagnostic::error(span, message()).with_label(earlier_span, "first said here")
+            })
+        }
+    })
+}
