@@ -1,6 +1,15 @@
 //! Writes signed DXIL containers without LLVM.
+//!
+//! `analysis` finds what the IR uses, `check` refuses what Microsoft's validator would, `program`
+//! builds an `llvm` module, and `container` wraps its bitcode with the parts that Direct3D reads.
 
+mod analysis;
+mod check;
 pub mod container;
+mod llvm;
+mod mangle;
+mod program;
+mod shader;
 
 use hlsl_ir::Module;
 use hlsl_sema::Profile;
@@ -54,6 +63,11 @@ pub enum Denormals {
 }
 
 /// The signed container, or an error for everything that Microsoft's validator would reject.
-pub fn emit(_shader: &Shader) -> Result<Vec<u8>, Vec<Diagnostic>> {
-    Err(vec![Diagnostic::error(None, "the DXIL writer is not there yet")])
+pub fn emit(shader: &Shader) -> Result<Vec<u8>, Vec<Diagnostic>> {
+    let analysis = analysis::Analysis::new(shader);
+    let errors = check::check(shader, &analysis);
+    if !errors.is_empty() {
+        return Err(errors);
+    }
+    container::writer::write(shader, &analysis).map_err(|error| vec![*error])
 }

@@ -1,6 +1,12 @@
 //! The container around a module: writing, signing, and reading one that another compiler wrote.
 
 mod digest;
+mod part;
+mod pipeline;
+mod runtime_data;
+mod signature;
+pub(crate) mod subobjects;
+pub(crate) mod writer;
 
 use hlsl_sema::types::ResourceClass;
 
