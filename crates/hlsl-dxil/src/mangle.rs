@@ -98,7 +98,9 @@ impl<'a> Mangler<'a> {
         match self.types[ty] {
             Type::Array(..) if is_output => self.array(ty, "$$CA"),
             Type::Array(..) if modifiers.contains(Modifiers::CONST) => self.array(ty, "$$CB"),
-            Type::Scalar(_) | Type::Enum(_) | Type::Vector(..) | Type::Matrix { .. } if is_output => {
+            Type::Scalar(_) | Type::Enum(_) | Type::Vector(..) | Type::Matrix { .. }
+                if is_output =>
+            {
                 self.text += "AIA";
                 self.ty(ty);
             }
@@ -164,11 +166,19 @@ impl<'a> Mangler<'a> {
     fn object(&mut self, object: Object) {
         use Argument::{Number, Type};
         match object {
-            Object::InputPatch(point, count) => self.template("InputPatch", &[Type(point), Number(count)]),
-            Object::OutputPatch(point, count) => self.template("OutputPatch", &[Type(point), Number(count)]),
-            Object::Stream(topology, vertex) => self.template(&format!("{topology:?}Stream"), &[Type(vertex)]),
+            Object::InputPatch(point, count) => {
+                self.template("InputPatch", &[Type(point), Number(count)])
+            }
+            Object::OutputPatch(point, count) => {
+                self.template("OutputPatch", &[Type(point), Number(count)])
+            }
+            Object::Stream(topology, vertex) => {
+                self.template(&format!("{topology:?}Stream"), &[Type(vertex)])
+            }
             Object::RayQuery { flags } => self.template("RayQuery", &[Number(flags)]),
-            Object::Heap { .. } | Object::HeapElement { .. } | Object::Subobject(_) => self.text += "X",
+            Object::Heap { .. } | Object::HeapElement { .. } | Object::Subobject(_) => {
+                self.text += "X"
+            }
         }
     }
 

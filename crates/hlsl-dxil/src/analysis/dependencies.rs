@@ -48,11 +48,14 @@ impl Dependencies {
         let from_inputs = |outputs: &[Sources]| {
             Table::new(outputs, input_count, |sources| sources.inputs, uses_view_id)
         };
-        let outputs = |stream: usize| &tracer.outputs[stream][..count(SignatureKind::Output, stream)];
+        let outputs =
+            |stream: usize| &tracer.outputs[stream][..count(SignatureKind::Output, stream)];
         let streams = if entry.stage == Stage::Geometry { STREAMS } else { 1 };
         let mut tables: Vec<_> = (0..streams).map(|stream| from_inputs(outputs(stream))).collect();
         match entry.stage {
-            Stage::Hull | Stage::Mesh => tables.push(from_inputs(&tracer.outputs[STREAMS][..patch_count])),
+            Stage::Hull | Stage::Mesh => {
+                tables.push(from_inputs(&tracer.outputs[STREAMS][..patch_count]))
+            }
             Stage::Domain => {
                 let table = Table::new(outputs(0), patch_count, |sources| sources.patch, false);
                 tables.push(Table { stated_count: patch_count, ..table });
@@ -74,7 +77,12 @@ impl Dependencies {
 }
 
 impl Table {
-    fn new(outputs: &[Sources], input_count: usize, inputs: fn(&Sources) -> u128, has_view: bool) -> Self {
+    fn new(
+        outputs: &[Sources],
+        input_count: usize,
+        inputs: fn(&Sources) -> u128,
+        has_view: bool,
+    ) -> Self {
         let width = outputs.len().div_ceil(32);
         let mut on_view = vec![0; if has_view { width } else { 0 }];
         let mut on_inputs = vec![0; input_count * width];
@@ -172,7 +180,8 @@ impl<'a> Tracer<'a> {
     fn construct(&mut self, function: &Function, construct: &Construct, mut control: Sources) {
         let Construct { label, control: kind, phis, .. } = construct;
         let is_loop = matches!(kind, Control::Loop { .. });
-        let leaving = |this: &Self| this.exits[*label].to_its_label | this.exits[*label].further_out;
+        let leaving =
+            |this: &Self| this.exits[*label].to_its_label | this.exits[*label].further_out;
         control |= match kind.selector() {
             Some(selector) => self.values[selector],
             None if is_loop => leaving(self),
@@ -230,10 +239,13 @@ impl<'a> Tracer<'a> {
         let Some((first_row, first_column)) = element.start else { return sources };
         let rows = (0..element.rows()).filter(|&row| access.row.is_none_or(|only| only == row));
         for row in rows {
-            let place = ((u32::from(first_row) + row) * 4 + u32::from(first_column) + access.column) as usize;
+            let place = ((u32::from(first_row) + row) * 4 + u32::from(first_column) + access.column)
+                as usize;
             match (access.signature, access.is_write) {
                 (SignatureKind::Input, _) => sources.inputs |= 1 << place,
-                (SignatureKind::Output, true) => self.outputs[usize::from(element.stream)][place] |= sources,
+                (SignatureKind::Output, true) => {
+                    self.outputs[usize::from(element.stream)][place] |= sources
+                }
                 (SignatureKind::Output, false) => sources |= self.outputs[0][place],
                 (_, true) => self.outputs[STREAMS][place] |= sources,
                 (_, false) => sources.patch |= 1 << place,

@@ -121,7 +121,7 @@ impl Flags {
         for &operand in operands {
             types |= Self::of_type(function[operand].ty);
         }
-        *self |= match inst.kind {
+        let own = match inst.kind {
             Kind::Call(_) | Kind::Compose => return,
             Kind::Extract(_) if matches!(function[operands[0]].ty, Type::Composite(_)) => return,
             Kind::Binary(BinaryOp::FDiv)
@@ -130,7 +130,9 @@ impl Flags {
             Kind::Atomic(_) | Kind::CompareExchange => {
                 Self::ATOMIC64_GROUP_SHARED.when(types.contains(Self::INT64))
             }
-            Kind::Handle { .. } | Kind::HeapHandle { .. } => Self::of_handle(shader, function, value),
+            Kind::Handle { .. } | Kind::HeapHandle { .. } => {
+                Self::of_handle(shader, function, value)
+            }
             Kind::Op(op, overload) => {
                 // In the validator, the last sampling operation with a clamp decides.
                 if has_clamp_operand(op) {
@@ -140,7 +142,8 @@ impl Flags {
                 Self::of_operation(shader, function, op, overload, operands)
             }
             _ => Self::empty(),
-        } | types;
+        };
+        *self |= own | types;
     }
 
     fn of_handle(shader: &Shader, function: &Function, value: Value) -> Self {
@@ -176,7 +179,8 @@ impl Flags {
         let is_variable = |&offset: &Value| function[offset].kind.is_placed();
         let common = Self::WAVES.when(op.info().lanes == Lanes::Wave)
             | Self::DERIVATIVES.when(op.info().lanes == Lanes::Derivative && !is_feedback)
-            | Self::TILED_RESOURCES.when(shader.validator() >= 8 && has_clamp_operand(op) && has_clamp())
+            | Self::TILED_RESOURCES
+                .when(shader.validator() >= 8 && has_clamp_operand(op) && has_clamp())
             | Self::ADVANCED_TEXTURE_OPS.when(texel_offsets(op, operands).iter().any(is_variable));
         common
             | match op {
@@ -206,7 +210,8 @@ impl Flags {
             handle.class == ResourceClass::Uav && !handle.raw && components > Some(1)
         };
         let is_known = shader.minor() >= 6 || is_traceable(shader, function, value);
-        Self::TYPED_UAV_LOADS.when(is_known && shader.handle_type(function, value).is_some_and(is_wide))
+        Self::TYPED_UAV_LOADS
+            .when(is_known && shader.handle_type(function, value).is_some_and(is_wide))
     }
 
     pub(super) fn of_signatures(entry: &EntryPoint) -> Self {
@@ -215,10 +220,16 @@ impl Flags {
         for kind in [Input, Output] {
             for element in entry.signature(kind) {
                 flags |= match (element.system_value, kind, entry.stage) {
-                    (Some(RenderTargetArrayIndex | ViewportArrayIndex), Input, Geometry | Hull | Domain)
-                    | (Some(RenderTargetArrayIndex | ViewportArrayIndex), Output, Vertex | Hull | Domain) => {
-                        Self::ARRAY_INDEX_BEFORE_RASTERIZER
-                    }
+                    (
+                        Some(RenderTargetArrayIndex | ViewportArrayIndex),
+                        Input,
+                        Geometry | Hull | Domain,
+                    )
+                    | (
+                        Some(RenderTargetArrayIndex | ViewportArrayIndex),
+                        Output,
+                        Vertex | Hull | Domain,
+                    ) => Self::ARRAY_INDEX_BEFORE_RASTERIZER,
                     (Some(ShadingRate), ..) => Self::SHADING_RATE,
                     (Some(Barycentrics), Input, _) => Self::BARYCENTRICS,
                     (Some(StencilRef), Output, Pixel) => Self::STENCIL_REF,
@@ -253,7 +264,8 @@ impl Flags {
             Vertex | Hull | Domain | Geometry => true,
             _ => shader.validator() < 8,
         };
-        let is_raw = |kind| matches!(kind, ResourceKind::RawBuffer | ResourceKind::StructuredBuffer);
+        let is_raw =
+            |kind| matches!(kind, ResourceKind::RawBuffer | ResourceKind::StructuredBuffer);
         self - Self::DERIVATIVES - Self::REQUIRES_GROUP
             | Self::MANY_UAVS.when(slots > 8)
             | Self::UAVS_AT_EVERY_STAGE.when(slots > 0 && is_unusual_stage)
@@ -297,8 +309,14 @@ pub fn is_group_barrier(function: &Function, op: Op, operands: &[Value]) -> bool
     let constant = |index: usize| function.constant(operands[index]).unwrap_or(0);
     match op {
         Op::Barrier => constant(0) != DEVICE_FENCE,
-        Op::BarrierByMemoryType if constant(0) != ALL_MEMORY && constant(0) & GROUP_SHARED_MEMORY != 0 => true,
-        Op::BarrierByMemoryType | Op::BarrierByMemoryHandle => constant(1) & GROUP_SYNC_OR_SCOPE != 0,
+        Op::BarrierByMemoryType
+            if constant(0) != ALL_MEMORY && constant(0) & GROUP_SHARED_MEMORY != 0 =>
+        {
+            true
+        }
+        Op::BarrierByMemoryType | Op::BarrierByMemoryHandle => {
+            constant(1) & GROUP_SYNC_OR_SCOPE != 0
+        }
         _ => false,
     }
 }

@@ -8,7 +8,9 @@ pub mod signatures;
 
 use cranelift_entity::{EntityRef, PrimaryMap};
 use hlsl_ir::op::Op;
-use hlsl_ir::{Function, FunctionId, Graph, Kind, Role, Space, Terminator, Type, Value, VariableId};
+use hlsl_ir::{
+    Function, FunctionId, Graph, Kind, Role, Space, Terminator, Type, Value, VariableId,
+};
 use hlsl_sema::Stage;
 use hlsl_sema::interface::ResourceId;
 
@@ -62,7 +64,8 @@ impl<'a> Analysis<'a> {
             functions.push(facts);
         }
         let all = functions.values().map(|facts: &Facts| facts.flags);
-        let flags = all.fold(Flags::of_options(shader), Flags::union).for_module(shader, &resources);
+        let flags =
+            all.fold(Flags::of_options(shader), Flags::union).for_module(shader, &resources);
         let uses_view_id = flags.contains(Flags::VIEW_ID);
         let dependencies = (!shader.is_library()).then(|| Dependencies::new(shader, uses_view_id));
         Self { functions, resources, signatures, flags, dependencies }
@@ -79,7 +82,8 @@ impl<'a> Facts<'a> {
         let entry = shader.entry_of(function).filter(|_| matches!(function.role, Role::Entry(_)));
         let stage = entry.map_or(Stage::Library, |entry| entry.stage);
         let graph = Graph::new(function);
-        let mut flags = Flags::of_options(shader) | entry.map(Flags::of_signatures).unwrap_or_default();
+        let mut flags =
+            Flags::of_options(shader) | entry.map(Flags::of_signatures).unwrap_or_default();
         if shader.validator() < 8 && crate::container::subobjects::need_tier_1_1(shader) {
             flags |= Flags::RAY_TRACING_1_1;
         }
@@ -102,12 +106,16 @@ impl<'a> Facts<'a> {
                     Kind::Call(callee) => callees.push(callee),
                     _ => {}
                 }
-                variables.extend(operands.iter().filter_map(|&operand| match function[operand].kind {
-                    Kind::Variable(variable) => Some(variable),
-                    _ => None,
-                }));
+                variables.extend(operands.iter().filter_map(
+                    |&operand| match function[operand].kind {
+                        Kind::Variable(variable) => Some(variable),
+                        _ => None,
+                    },
+                ));
             }
-            if let Terminator::Return(Some(value)) | Terminator::Switch { value, .. } = block.terminator {
+            if let Terminator::Return(Some(value)) | Terminator::Switch { value, .. } =
+                block.terminator
+            {
                 flags |= Flags::of_type(function[value].ty);
             }
         }
@@ -136,7 +144,8 @@ impl<'a> Facts<'a> {
 
     /// The bytes that an amplification shader passes on.
     pub fn dispatched_size(&self, shader: &Shader) -> u64 {
-        let payload = self.uses_of(Op::DispatchMesh).next().map(|call| self.function.operands(call)[3]);
+        let payload =
+            self.uses_of(Op::DispatchMesh).next().map(|call| self.function.operands(call)[3]);
         match payload.map(|payload| self.function[payload].ty) {
             Some(Type::Pointer(shape, _)) => shader.size(shape),
             _ => 0,

@@ -57,7 +57,8 @@ impl<'a> Table<'a> {
             let used = shader.bindings.used().iter().copied();
             let of_class = used.filter(|&id| shader.resources[id].handle.class == class);
             for (resource, id) in of_class.zip(0..) {
-                let (declared, binding) = (&shader.resources[resource], shader.bindings.get(resource));
+                let (declared, binding) =
+                    (&shader.resources[resource], shader.bindings.get(resource));
                 table.places[resource] = table.all.len() as u32;
                 table.all.push(Bound {
                     resource,

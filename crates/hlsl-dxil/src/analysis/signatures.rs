@@ -25,7 +25,9 @@ impl Access {
     pub fn of(function: &Function, value: Value, op: Op) -> Option<Self> {
         use {Op::*, SignatureKind::*};
         let (signature, is_write) = match op {
-            LoadInput | EvalSnapped | EvalSampleIndex | EvalCentroid | AttributeAtVertex => (Input, false),
+            LoadInput | EvalSnapped | EvalSampleIndex | EvalCentroid | AttributeAtVertex => {
+                (Input, false)
+            }
             LoadOutputControlPoint => (Output, false),
             LoadPatchConstant => (PatchConstant, false),
             StoreOutput | StoreVertexOutput => (Output, true),
@@ -71,14 +73,21 @@ impl Usage {
 
 pub fn component_type(element: &Element) -> ComponentType {
     let is_culling = element.system_value == Some(SystemValue::CullPrimitive);
-    if element.scalar == Scalar::Bool && !is_culling { ComponentType::U32 } else { element.scalar.into() }
+    if element.scalar == Scalar::Bool && !is_culling {
+        ComponentType::U32
+    } else {
+        element.scalar.into()
+    }
 }
 
 /// How many places of one stream's rows lie before the end of its last element.
 pub fn scalar_count(elements: &[Element], stream: u8) -> usize {
     let end = |element: &Element| {
         let (row, column) = element.start.filter(|_| element.stream == stream)?;
-        Some((usize::from(row) + element.indices.len() - 1) * 4 + usize::from(column + element.columns))
+        Some(
+            (usize::from(row) + element.indices.len() - 1) * 4
+                + usize::from(column + element.columns),
+        )
     };
     elements.iter().filter_map(end).max().unwrap_or(0)
 }

@@ -13,7 +13,10 @@ impl Checker<'_> {
             match &construct.control {
                 Control::Loop { body, span, .. } => {
                     if construct.edges == 0 && !can_leave(body, &mut Vec::new()) {
-                        self.error(*span, "this loop never ends: it needs a `break` that can be reached");
+                        self.error(
+                            *span,
+                            "this loop never ends: it needs a `break` that can be reached",
+                        );
                     }
                 }
                 control => control.blocks().for_each(|block| self.loops(block)),

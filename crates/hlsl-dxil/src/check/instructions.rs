@@ -10,23 +10,38 @@ impl Checker<'_> {
     pub(super) fn instructions(&mut self, facts: &Facts) {
         let function = facts.function;
         if function.parameters.iter().chain([&function.result]).any(|&ty| ty == Type::Handle) {
-            self.error(self.declaration(function), "a library's function cannot take or return a resource");
+            self.error(
+                self.declaration(function),
+                "a library's function cannot take or return a resource",
+            );
         }
         for block in facts.graph.blocks.values() {
             block.phis.iter().for_each(|phi| self.merged(facts, phi.value));
             block.insts.iter().for_each(|&value| self.instruction(facts, value));
-            if let Terminator::Branch { condition: value, .. } | Terminator::Switch { value, .. } = block.terminator
+            if let Terminator::Branch { condition: value, .. } | Terminator::Switch { value, .. } =
+                block.terminator
                 && function[value].kind == Kind::Undef
             {
-                self.error(self.declaration(function), "a branch depends on an uninitialised value");
+                self.error(
+                    self.declaration(function),
+                    "a branch depends on an uninitialised value",
+                );
             }
         }
     }
 
     fn merged(&mut self, facts: &Facts, value: Value) {
         match facts.function[value].ty {
-            Type::Handle => self.error_at(facts, value, "a local resource must stand for one global resource, or for elements of one array"),
-            Type::Pointer(..) => self.error_at(facts, value, "which variable this is must be known when the shader is compiled"),
+            Type::Handle => self.error_at(
+                facts,
+                value,
+                "a local resource must stand for one global resource, or for elements of one array",
+            ),
+            Type::Pointer(..) => self.error_at(
+                facts,
+                value,
+                "which variable this is must be known when the shader is compiled",
+            ),
             _ => {}
         }
     }
@@ -34,29 +49,49 @@ impl Checker<'_> {
     fn instruction(&mut self, facts: &Facts, value: Value) {
         let (function, inst) = (facts.function, &facts.function[value]);
         let operands = function.operands(value);
-        let is_arithmetic = matches!(inst.kind, Kind::Binary(_) | Kind::Compare(_) | Kind::Cast(_) | Kind::Select | Kind::Address);
+        let is_arithmetic = matches!(
+            inst.kind,
+            Kind::Binary(_) | Kind::Compare(_) | Kind::Cast(_) | Kind::Select | Kind::Address
+        );
         for &operand in operands {
             let source = &function[operand];
             if is_arithmetic && matches!(source.kind, Kind::Undef | Kind::Uninitialized) {
                 self.error(inst.span, "this reads an uninitialised value");
             }
-            if source.kind == Kind::Extract(4) && !matches!(inst.kind, Kind::Op(Op::CheckAccessFullyMapped, _)) && is_status(facts, operand) {
-                self.error(inst.span, "a resource's status can only be given to `CheckAccessFullyMapped`");
+            if source.kind == Kind::Extract(4)
+                && !matches!(inst.kind, Kind::Op(Op::CheckAccessFullyMapped, _))
+                && is_status(facts, operand)
+            {
+                self.error(
+                    inst.span,
+                    "a resource's status can only be given to `CheckAccessFullyMapped`",
+                );
             }
         }
         match inst.kind {
-            Kind::Binary(op) if op.is_integer_division() && function.constant(operands[1]) == Some(0) => {
+            Kind::Binary(op)
+                if op.is_integer_division() && function.constant(operands[1]) == Some(0) =>
+            {
                 self.error(inst.span, "integer division by zero");
             }
-            Kind::Cast(Cast::Bitcast) if !self.shader.native_16bit() && matches!(inst.ty, Type::Scalar(Prim::I16 | Prim::F16)) => {
-                self.error(inst.span, "the bits of a minimum-precision value cannot be reinterpreted");
+            Kind::Cast(Cast::Bitcast)
+                if !self.shader.native_16bit()
+                    && matches!(inst.ty, Type::Scalar(Prim::I16 | Prim::F16)) =>
+            {
+                self.error(
+                    inst.span,
+                    "the bits of a minimum-precision value cannot be reinterpreted",
+                );
             }
             Kind::OutOfBounds => self.error(inst.span, "the index is outside the array"),
             Kind::Address => self.address(facts, value),
             Kind::Select | Kind::Load => self.merged(facts, value),
             Kind::Atomic(_) | Kind::CompareExchange => {
                 if !matches!(function[operands[0]].ty, Type::Pointer(_, Space::GroupShared)) {
-                    self.error(inst.span, "an atomic operation needs group-shared memory or a writable resource");
+                    self.error(
+                        inst.span,
+                        "an atomic operation needs group-shared memory or a writable resource",
+                    );
                 } else if inst.ty == Type::Scalar(Prim::I64) {
                     self.require(6, inst.span, "a 64-bit atomic operation");
                 }
@@ -66,9 +101,13 @@ impl Checker<'_> {
                 let count = self.shader.resources[resource].count;
                 let index = function.constant(operands[0]);
                 let bound = &self.analysis.resources[resource];
-                let limit = count.map_or(u64::from(u32::MAX - bound.first.min(i32::MAX as u32)) + 1, u64::from);
+                let limit = count
+                    .map_or(u64::from(u32::MAX - bound.first.min(i32::MAX as u32)) + 1, u64::from);
                 if let Some(index) = index.filter(|&index| index >= limit) {
-                    self.error(inst.span, format!("the index {} is outside `{}`", index as i32, bound.name));
+                    self.error(
+                        inst.span,
+                        format!("the index {} is outside `{}`", index as i32, bound.name),
+                    );
                 }
             }
             _ => {}
@@ -102,5 +141,6 @@ impl Checker<'_> {
 
 pub(super) fn is_status(facts: &Facts, value: Value) -> bool {
     let function = facts.function;
-    function[value].kind == Kind::Extract(4) && matches!(function[function.operands(value)[0]].ty, Type::Record(Record::ResRet, _))
+    function[value].kind == Kind::Extract(4)
+        && matches!(function[function.operands(value)[0]].ty, Type::Record(Record::ResRet, _))
 }

@@ -16,7 +16,8 @@ use crate::analysis::{Analysis, Facts};
 use crate::{Denormals, Shader};
 
 pub fn check(shader: &Shader, analysis: &Analysis) -> Vec<Diagnostic> {
-    let mut checker = Checker { shader, analysis, errors: Vec::new(), reported: FxHashSet::default() };
+    let mut checker =
+        Checker { shader, analysis, errors: Vec::new(), reported: FxHashSet::default() };
     checker.target();
     checker.resources();
     for facts in analysis.functions.values() {

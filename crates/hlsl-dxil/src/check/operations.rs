@@ -15,7 +15,8 @@ use crate::analysis::signatures::Access;
 
 impl Checker<'_> {
     pub(super) fn operations(&mut self, facts: &Facts) {
-        let stage = self.shader.entry_of(facts.function).map_or(Stage::Library, |entry| entry.stage);
+        let stage =
+            self.shader.entry_of(facts.function).map_or(Stage::Library, |entry| entry.stage);
         for &(value, op) in &facts.operations {
             self.availability(facts, value, op, stage);
             self.offsets(facts, value, op);
@@ -28,11 +29,25 @@ impl Checker<'_> {
     fn availability(&mut self, facts: &Facts, value: Value, op: Op, stage: Stage) {
         let (function, span) = (facts.function, facts.function[value].span);
         let Kind::Op(_, overload) = function[value].kind else { return };
-        let has_group = matches!(stage, Stage::Compute | Stage::Mesh | Stage::Amplification | Stage::Library);
+        let has_group =
+            matches!(stage, Stage::Compute | Stage::Mesh | Stage::Amplification | Stage::Library);
         if !op.info().stages.contains(stage) {
-            let names: Vec<_> = op.info().stages.iter().filter(|&each| each != Stage::Library).map(Stage::name).collect();
-            let place = if stage == Stage::Library { "an exported function".into() } else { format!("a {stage} shader") };
-            let mut error = Diagnostic::error(span, format!("the operation `{}` is not available in {place}", op.name()));
+            let names: Vec<_> = op
+                .info()
+                .stages
+                .iter()
+                .filter(|&each| each != Stage::Library)
+                .map(Stage::name)
+                .collect();
+            let place = if stage == Stage::Library {
+                "an exported function".into()
+            } else {
+                format!("a {stage} shader")
+            };
+            let mut error = Diagnostic::error(
+                span,
+                format!("the operation `{}` is not available in {place}", op.name()),
+            );
             error.notes.push(format!("it is available in these stages: {}", names.join(", ")));
             if op.info().lanes == Lanes::Derivative {
                 error.helps.push("it takes derivatives; to sample without them, use `SampleLevel` or `SampleGrad`".into());
@@ -43,19 +58,33 @@ impl Checker<'_> {
             self.error(span, format!("a {stage} shader has no thread group, so its barriers can only be for device memory"));
         }
         match (op, overload) {
-            (Op::RawBufferLoad | Op::RawBufferStore, Some(Prim::I64 | Prim::F64)) => self.require(3, span, "a 64-bit buffer access"),
+            (Op::RawBufferLoad | Op::RawBufferStore, Some(Prim::I64 | Prim::F64)) => {
+                self.require(3, span, "a 64-bit buffer access")
+            }
             (Op::RawBufferLoad | Op::RawBufferStore, _) => {}
             _ => {
                 let minor = op.minimum_model(overload, stage).minor;
-                self.require(minor, span, format_args!("in a {stage} shader, the operation `{}`", op.name()));
+                self.require(
+                    minor,
+                    span,
+                    format_args!("in a {stage} shader, the operation `{}`", op.name()),
+                );
             }
         }
         if op.info().lanes == Lanes::Derivative
-            && let Some(threads) = self.shader.entry_of(function).and_then(|entry| entry.attributes.threads)
+            && let Some(threads) =
+                self.shader.entry_of(function).and_then(|entry| entry.attributes.threads)
             && !forms_quads(threads)
         {
-            let error = Diagnostic::error(span, format!("derivatives need quads, which a group of {threads:?} threads does not form"));
-            self.report(error.with_help("make a one-dimensional group a multiple of 4, or else make X and Y even"));
+            let error = Diagnostic::error(
+                span,
+                format!(
+                    "derivatives need quads, which a group of {threads:?} threads does not form"
+                ),
+            );
+            self.report(error.with_help(
+                "make a one-dimensional group a multiple of 4, or else make X and Y even",
+            ));
         }
     }
 
@@ -66,7 +95,11 @@ impl Checker<'_> {
                 Kind::Undef => {}
                 Kind::Constant(bits) if (-8..=7).contains(&(bits as i32)) => {}
                 Kind::Constant(bits) => {
-                    self.error_at(facts, value, format!("the texel offset {} is not between -8 and 7", bits as i32));
+                    self.error_at(
+                        facts,
+                        value,
+                        format!("the texel offset {} is not between -8 and 7", bits as i32),
+                    );
                 }
                 _ => self.require(7, function[value].span, "a texel offset that is not a constant"),
             }
@@ -74,7 +107,9 @@ impl Checker<'_> {
     }
 
     fn signature_access(&mut self, facts: &Facts, value: Value, op: Op) {
-        let (Some(access), Some(entry)) = (Access::of(facts.function, value, op), self.shader.entry_of(facts.function)) else {
+        let (Some(access), Some(entry)) =
+            (Access::of(facts.function, value, op), self.shader.entry_of(facts.function))
+        else {
             return;
         };
         let element = &entry.signature(access.signature)[access.element];
@@ -101,12 +136,16 @@ impl Checker<'_> {
         let (function, operands) = (facts.function, facts.function.operands(value));
         let constant = |index: usize| function.constant(operands[index]);
         let fault = match op {
-            Asin | Acos | Log | DerivCoarseX | DerivCoarseY | DerivFineX | DerivFineY if is_infinite(facts, operands[0]) => {
+            Asin | Acos | Log | DerivCoarseX | DerivCoarseY | DerivFineX | DerivFineY
+                if is_infinite(facts, operands[0]) =>
+            {
                 format!("`{}` of infinity is not defined", op.name())
             }
             SampleBias | SampleCmpBias => {
                 let bias = constant(operands.len() - 2).map(|bits| f32::from_bits(bits as u32));
-                let Some(bias) = bias.filter(|bias| !(-16.0..=15.99).contains(bias)) else { return };
+                let Some(bias) = bias.filter(|bias| !(-16.0..=15.99).contains(bias)) else {
+                    return;
+                };
                 format!("the bias {bias} is not between -16 and 15.99")
             }
             CheckAccessFullyMapped if !is_status(facts, operands[0]) => {
@@ -123,13 +162,19 @@ impl Checker<'_> {
             TextureStore | TextureStoreSample | BufferStore | RawBufferStore => {
                 let first = if matches!(op, BufferStore | RawBufferStore) { 3 } else { 4 };
                 let mask = constant(first + 4).unwrap_or(0);
-                if (0..4).all(|lane| mask >> lane & 1 == 0 || function[operands[first + lane]].kind != Kind::Undef) {
+                if (0..4).all(|lane| {
+                    mask >> lane & 1 == 0 || function[operands[first + lane]].kind != Kind::Undef
+                }) {
                     return;
                 }
                 "this stores an uninitialised value in a resource".into()
             }
-            AttributeAtVertex if constant(3).is_some_and(|vertex| vertex > 2) => "a triangle has the vertices 0, 1 and 2".into(),
-            QuadReadLaneAt if constant(1).is_some_and(|lane| lane > 3) => "a quad has the lanes 0 to 3".into(),
+            AttributeAtVertex if constant(3).is_some_and(|vertex| vertex > 2) => {
+                "a triangle has the vertices 0, 1 and 2".into()
+            }
+            QuadReadLaneAt if constant(1).is_some_and(|lane| lane > 3) => {
+                "a quad has the lanes 0 to 3".into()
+            }
             BarrierByMemoryType | BarrierByMemoryHandle => return self.barrier(facts, value, op),
             _ => return,
         };
@@ -138,7 +183,8 @@ impl Checker<'_> {
 
     fn barrier(&mut self, facts: &Facts, value: Value, op: Op) {
         const ALL_MEMORY: u64 = 15;
-        let constant = |index: usize| facts.function.constant(facts.function.operands(value)[index]);
+        let constant =
+            |index: usize| facts.function.constant(facts.function.operands(value)[index]);
         let memory = if op == Op::BarrierByMemoryType { constant(0) } else { Some(0) };
         let fault = match (memory, constant(1)) {
             (Some(0..=3 | ALL_MEMORY), Some(0..=7)) => return,
@@ -157,7 +203,13 @@ impl Checker<'_> {
             let Kind::Handle { resource, .. } = function[handle].kind else { continue };
             if *directions.entry(resource).or_insert(direction) != direction {
                 let name = &self.analysis.resources[resource].name;
-                self.error_at(facts, value, format!("a shader may increment or decrement the counter of `{name}`, but not both"));
+                self.error_at(
+                    facts,
+                    value,
+                    format!(
+                        "a shader may increment or decrement the counter of `{name}`, but not both"
+                    ),
+                );
             }
         }
     }

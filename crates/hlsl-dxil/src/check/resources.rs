@@ -19,7 +19,9 @@ impl Checker<'_> {
             if let Some(fault) = self.resource_fault(bound) {
                 self.error(span, format!("`{}` {fault}", bound.name));
             }
-            if bound.handle.samples.is_some() && bound.handle.class == hlsl_sema::types::ResourceClass::Uav {
+            if bound.handle.samples.is_some()
+                && bound.handle.class == hlsl_sema::types::ResourceClass::Uav
+            {
                 self.require(7, span, "a writable multisampled texture");
             }
         }
@@ -45,16 +47,25 @@ impl Checker<'_> {
             _ if handle.rov && !matches!(shader.profile.stage, Stage::Pixel | Stage::Library) => {
                 "is rasterizer-ordered, which only a pixel shader's resources can be".into()
             }
-            _ if handle.globally_coherent && bound.has_counter => "is `globallycoherent`, so it cannot have a counter".into(),
+            _ if handle.globally_coherent && bound.has_counter => {
+                "is `globallycoherent`, so it cannot have a counter".into()
+            }
             ResourceKind::CBuffer if size > MAX_CONSTANT_BUFFER_SIZE => {
-                format!("takes {size} bytes, but a constant buffer holds at most {MAX_CONSTANT_BUFFER_SIZE}")
+                format!(
+                    "takes {size} bytes, but a constant buffer holds at most {MAX_CONSTANT_BUFFER_SIZE}"
+                )
             }
             ResourceKind::StructuredBuffer if size > MAX_STRIDE => {
-                format!("has elements of {size} bytes, but a structured buffer's are at most {MAX_STRIDE}")
+                format!(
+                    "has elements of {size} bytes, but a structured buffer's are at most {MAX_STRIDE}"
+                )
             }
             _ if handle.raw || handle.rows => return None,
             _ => {
-                let size = shader.resources.layouts.size(handle.contained?, hlsl_sema::interface::Packing::Natural);
+                let size = shader
+                    .resources
+                    .layouts
+                    .size(handle.contained?, hlsl_sema::interface::Packing::Natural);
                 (size > MAX_TEXEL_SIZE).then(|| format!("has elements of {size} bytes, but a typed resource's are at most {MAX_TEXEL_SIZE}"))?
             }
         })

@@ -31,12 +31,18 @@ impl Checker<'_> {
 
     fn group_shared(&mut self, facts: &Facts, stage: Stage) {
         let mut variables = facts.variables.iter().map(|&id| &self.shader.module.variables[id]);
-        let Some(last) = variables.rfind(|variable| variable.space == Space::GroupShared) else { return };
-        let span = last.source.map_or(self.declaration(facts.function), |id| self.shader.program().globals[id].span);
+        let Some(last) = variables.rfind(|variable| variable.space == Space::GroupShared) else {
+            return;
+        };
+        let span = last
+            .source
+            .map_or(self.declaration(facts.function), |id| self.shader.program().globals[id].span);
         let limit = match stage {
             Stage::Compute | Stage::Amplification => MAX_GROUP_SHARED_SIZE,
             Stage::Mesh => MAX_MESH_GROUP_SHARED_SIZE,
-            _ => return self.error(span, format!("a {stage} shader cannot use group-shared memory")),
+            _ => {
+                return self.error(span, format!("a {stage} shader cannot use group-shared memory"));
+            }
         };
         let size = facts.group_shared_size(self.shader);
         if size > limit {
@@ -45,22 +51,41 @@ impl Checker<'_> {
     }
 
     fn outputs(&mut self, entry: &EntryPoint, usage: &Usage) {
-        let kind = if entry.stage == Stage::Hull { SignatureKind::PatchConstant } else { SignatureKind::Output };
+        let kind = if entry.stage == Stage::Hull {
+            SignatureKind::PatchConstant
+        } else {
+            SignatureKind::Output
+        };
         for (element, columns) in usage.elements(entry, kind) {
-            let is_required = element.system_value.is_some_and(|value| value != SystemValue::Target);
+            let is_required =
+                element.system_value.is_some_and(|value| value != SystemValue::Target);
             if is_required && columns.used != (1 << element.columns) - 1 {
-                self.error(element.span, format!("not every component of `{}` is written", element.name));
+                self.error(
+                    element.span,
+                    format!("not every component of `{}` is written", element.name),
+                );
             }
         }
     }
 
     fn pixel(&mut self, facts: &Facts, entry: &EntryPoint) {
         const LAST_ROW: usize = 31;
-        if facts.flags.contains(Flags::VIEW_ID) && scalar_count(entry.signature(SignatureKind::Input), 0) > 4 * LAST_ROW {
-            self.error(self.declaration(facts.function), "`SV_ViewID` needs a free row in the input signature");
+        if facts.flags.contains(Flags::VIEW_ID)
+            && scalar_count(entry.signature(SignatureKind::Input), 0) > 4 * LAST_ROW
+        {
+            self.error(
+                self.declaration(facts.function),
+                "`SV_ViewID` needs a free row in the input signature",
+            );
         }
-        if let (Some(_), Some(inner)) = (facts.uses_of(Op::Coverage).next(), facts.uses_of(Op::InnerCoverage).next()) {
-            self.error_at(facts, inner, "a pixel shader cannot read both `SV_Coverage` and `SV_InnerCoverage`");
+        if let (Some(_), Some(inner)) =
+            (facts.uses_of(Op::Coverage).next(), facts.uses_of(Op::InnerCoverage).next())
+        {
+            self.error_at(
+                facts,
+                inner,
+                "a pixel shader cannot read both `SV_Coverage` and `SV_InnerCoverage`",
+            );
         }
     }
 
@@ -68,11 +93,15 @@ impl Checker<'_> {
         let counts = self.only_call(facts, Op::SetMeshOutputCounts);
         let before = counts.map(|(block, _)| reached_without(&facts.graph, block));
         for (id, block) in facts.graph.blocks.iter() {
-            let mut is_counted = before.as_ref().is_some_and(|before| !before.contains(id)) && counts.is_some_and(|counts| counts.0 != id);
+            let mut is_counted = before.as_ref().is_some_and(|before| !before.contains(id))
+                && counts.is_some_and(|counts| counts.0 != id);
             for &value in &block.insts {
                 match facts.function[value].kind {
                     Kind::Op(Op::SetMeshOutputCounts, _) => is_counted = true,
-                    Kind::Op(Op::StoreVertexOutput | Op::StorePrimitiveOutput | Op::EmitIndices, _) if !is_counted => {
+                    Kind::Op(
+                        Op::StoreVertexOutput | Op::StorePrimitiveOutput | Op::EmitIndices,
+                        _,
+                    ) if !is_counted => {
                         return self.error_at(facts, value, "`SetMeshOutputCounts` must be called on every path that leads to an output");
                     }
                     _ => {}
@@ -83,15 +112,25 @@ impl Checker<'_> {
 
     fn amplification(&mut self, facts: &Facts) {
         let Some((block, call)) = self.only_call(facts, Op::DispatchMesh) else {
-            return self.error(self.declaration(facts.function), "an amplification shader must call `DispatchMesh`");
+            return self.error(
+                self.declaration(facts.function),
+                "an amplification shader must call `DispatchMesh`",
+            );
         };
         let without = reached_without(&facts.graph, block);
-        if without.iter().any(|block| matches!(facts.graph.blocks[block].terminator, Terminator::Return(_))) {
+        if without
+            .iter()
+            .any(|block| matches!(facts.graph.blocks[block].terminator, Terminator::Return(_)))
+        {
             self.error_at(facts, call, "`DispatchMesh` must be called on every path");
         }
         let size = facts.dispatched_size(self.shader);
         if size > MAX_PAYLOAD_SIZE {
-            self.error_at(facts, call, format!("the payload takes {size} bytes, but the limit is {MAX_PAYLOAD_SIZE}"));
+            self.error_at(
+                facts,
+                call,
+                format!("the payload takes {size} bytes, but the limit is {MAX_PAYLOAD_SIZE}"),
+            );
         }
     }
 
@@ -100,8 +139,17 @@ impl Checker<'_> {
         let mut calls = facts.uses_of(op);
         let first = calls.next()?;
         if let Some(second) = calls.next() {
-            self.error_at(facts, second, format!("`{}` may be called in one place only", op.name()));
+            self.error_at(
+                facts,
+                second,
+                format!("`{}` may be called in one place only", op.name()),
+            );
         }
-        facts.graph.blocks.iter().find(|(_, block)| block.insts.contains(&first)).map(|(id, _)| (id, first))
+        facts
+            .graph
+            .blocks
+            .iter()
+            .find(|(_, block)| block.insts.contains(&first))
+            .map(|(id, _)| (id, first))
     }
 }

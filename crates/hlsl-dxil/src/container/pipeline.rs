@@ -20,7 +20,9 @@ pub fn write(shader: &Shader, analysis: &Analysis) -> Part {
     let entry = &shader.entries[0];
     let mut elements = Elements::new();
     for kind in LISTED {
-        analysis.signatures[0].elements(entry, kind).for_each(|(element, columns)| elements.add(element, columns));
+        analysis.signatures[0]
+            .elements(entry, kind)
+            .for_each(|(element, columns)| elements.add(element, columns));
     }
     let mut info = runtime_info(shader, analysis);
     if shader.validator() >= 8 {
@@ -30,10 +32,19 @@ pub fn write(shader: &Shader, analysis: &Analysis) -> Part {
     part.bytes(&info.0);
 
     let resources = analysis.resources.iter();
-    part.words(&[resources.len() as u32, RESOURCE_SIZE][..if resources.len() == 0 { 1 } else { 2 }]);
+    part.words(
+        &[resources.len() as u32, RESOURCE_SIZE][..if resources.len() == 0 { 1 } else { 2 }],
+    );
     for bound in resources {
         let kind = bound.handle.kind() as u32;
-        part.words(&[resource_type(bound), bound.space, bound.first, bound.last(), kind, bound.has_atomic64.into()]);
+        part.words(&[
+            resource_type(bound),
+            bound.space,
+            bound.first,
+            bound.last(),
+            kind,
+            bound.has_atomic64.into(),
+        ]);
     }
     elements.write(&mut part);
 
@@ -42,7 +53,10 @@ pub fn write(shader: &Shader, analysis: &Analysis) -> Part {
     for table in tables() {
         part.words(&table.on_inputs);
         // Here the inputs are whole rows.
-        part.words(&vec![0; (table.input_count.next_multiple_of(4) - table.input_count) * table.width]);
+        part.words(&vec![
+            0;
+            (table.input_count.next_multiple_of(4) - table.input_count) * table.width
+        ]);
     }
     part
 }
@@ -51,7 +65,9 @@ fn runtime_info(shader: &Shader, analysis: &Analysis) -> Part {
     let (entry, given) = (&shader.entries[0], &shader.entries[0].attributes);
     let facts = analysis.functions.values().next().expect("an entry point has a function");
     let mut info = Part::of_words(&stage_info(shader, entry, facts));
-    info.words(&given.wave_size.map_or([0, u32::MAX], |size| [size.min, size.max.unwrap_or(size.min)]));
+    info.words(
+        &given.wave_size.map_or([0, u32::MAX], |size| [size.min, size.max.unwrap_or(size.min)]),
+    );
 
     let rows = |kind, stream| scalar_count(entry.signature(kind), stream).div_ceil(4) as u8;
     info.bytes(&[entry.stage as u8, analysis.flags.contains(Flags::VIEW_ID).into()]);
@@ -70,19 +86,33 @@ fn runtime_info(shader: &Shader, analysis: &Analysis) -> Part {
 fn stage_info(shader: &Shader, entry: &EntryPoint, facts: &Facts) -> [u32; 4] {
     use SystemValue::*;
     let given = &entry.attributes;
-    let outputs = || entry.signature(SignatureKind::Output).iter().filter_map(|element| element.system_value);
+    let outputs =
+        || entry.signature(SignatureKind::Output).iter().filter_map(|element| element.system_value);
     let has_position = outputs().any(|value| value == Position).into();
     let domain = given.domain.map_or(0, |domain| domain as u32);
     match entry.stage {
         Stage::Vertex => [has_position, 0, 0, 0],
-        Stage::Hull => [given.input_control_points, given.output_control_points, domain, output_topology(entry)],
+        Stage::Hull => [
+            given.input_control_points,
+            given.output_control_points,
+            domain,
+            output_topology(entry),
+        ],
         Stage::Domain => [given.input_control_points, has_position, domain, 0],
-        Stage::Geometry => [geometry_input(given), output_topology(entry), given.stream_mask.max(1).into(), has_position],
+        Stage::Geometry => [
+            geometry_input(given),
+            output_topology(entry),
+            given.stream_mask.max(1).into(),
+            has_position,
+        ],
         Stage::Pixel => {
-            let has_depth = outputs().any(|value| matches!(value, Depth | DepthLessEqual | DepthGreaterEqual));
+            let has_depth =
+                outputs().any(|value| matches!(value, Depth | DepthLessEqual | DepthGreaterEqual));
             let runs_per_sample = entry.signature(SignatureKind::Input).iter().any(|element| {
-                matches!(element.interpolation, Interpolation::LinearSample | Interpolation::NoPerspectiveSample)
-                    || element.system_value == Some(SampleIndex)
+                matches!(
+                    element.interpolation,
+                    Interpolation::LinearSample | Interpolation::NoPerspectiveSample
+                ) || element.system_value == Some(SampleIndex)
             });
             [u32::from(has_depth) | u32::from(runs_per_sample) << 8, 0, 0, 0]
         }
@@ -125,7 +155,8 @@ impl Elements {
     fn add(&mut self, element: &Element, columns: Columns) {
         const HAS_PLACE: u8 = 0x40;
         let name = if element.system_value.is_some() { 0 } else { self.names.text(element.name) };
-        let known = self.indices.windows(element.indices.len()).position(|run| run == element.indices);
+        let known =
+            self.indices.windows(element.indices.len()).position(|run| run == element.indices);
         let indices = known.unwrap_or_else(|| {
             self.indices.extend(&element.indices);
             self.indices.len() - element.indices.len()

@@ -23,17 +23,32 @@ pub fn write(shader: &Shader, analysis: &Analysis) -> Result<Part, Box<Diagnosti
     const VERSION: u32 = 0x10;
     let mut pools = Pools::default();
     pools.text("");
-    let resources = table(analysis.resources.iter().map(|bound| resource(bound, &mut pools)).collect());
-    for (id, import) in shader.module.functions.iter().filter(|(_, each)| each.role == Role::Import) {
+    let resources =
+        table(analysis.resources.iter().map(|bound| resource(bound, &mut pools)).collect());
+    for (id, import) in shader.module.functions.iter().filter(|(_, each)| each.role == Role::Import)
+    {
         if analysis.functions.values().any(|facts| facts.callees.contains(&id)) {
             pools.text(&function_name(shader, import));
         }
     }
-    let functions = table(analysis.functions.values().map(|facts| function(shader, analysis, facts, &mut pools)).collect());
+    let functions = table(
+        analysis
+            .functions
+            .values()
+            .map(|facts| function(shader, analysis, facts, &mut pools))
+            .collect(),
+    );
     let subobjects = table(subobjects::records(shader, &mut pools)?);
 
     let Pools { texts, lists, blobs } = pools;
-    let mut sections = vec![(1, texts.part), (3, resources), (4, functions), (2, lists.part), (5, blobs.part), (6, subobjects)];
+    let mut sections = vec![
+        (1, texts.part),
+        (3, resources),
+        (4, functions),
+        (2, lists.part),
+        (5, blobs.part),
+        (6, subobjects),
+    ];
     sections.retain(|(_, section)| section.len() > 0);
     let mut part = Part::of_words(&[VERSION, sections.len() as u32]);
     let mut offset = part.len() + 4 * sections.len() as u32;
@@ -105,31 +120,55 @@ fn resource(bound: &Bound, pools: &mut Pools) -> Vec<u32> {
         | u32::from(handle.rov) << 2
         | u32::from(bound.has_atomic64) << 4;
     let name = pools.text(&bound.name);
-    vec![handle.class as u32, handle.kind() as u32, bound.id, bound.space, bound.first, bound.last(), name, flags]
+    vec![
+        handle.class as u32,
+        handle.kind() as u32,
+        bound.id,
+        bound.space,
+        bound.first,
+        bound.last(),
+        name,
+        flags,
+    ]
 }
 
 fn function(shader: &Shader, analysis: &Analysis, facts: &Facts, pools: &mut Pools) -> Vec<u32> {
     let symbol = function_name(shader, facts.function);
     let plain = shader.program().functions[facts.function.source].name;
     let names = [pools.text(&symbol), pools.text(plain.as_str())];
-    let mut resources: Vec<_> = facts.resources.iter().map(|&id| analysis.resources.place(id)).collect();
+    let mut resources: Vec<_> =
+        facts.resources.iter().map(|&id| analysis.resources.place(id)).collect();
     resources.sort_unstable();
     let callees = facts.callees.iter().map(|&id| &shader.module.functions[id]);
     let imports = callees.filter(|callee| callee.role == Role::Import);
-    let imports: Vec<_> = imports.map(|import| pools.text(&function_name(shader, import))).collect();
+    let imports: Vec<_> =
+        imports.map(|import| pools.text(&function_name(shader, import))).collect();
     let lists = [pools.optional_list(&resources), pools.optional_list(&imports)];
 
-    let given = shader.entry_of(facts.function).filter(|_| facts.stage != Stage::Library).map(|entry| &entry.attributes);
-    let sizes = given.filter(|_| facts.stage.is_ray_tracing()).map_or([0; 2], |given| [given.payload_size, given.hit_attributes_size]);
+    let given = shader
+        .entry_of(facts.function)
+        .filter(|_| facts.stage != Stage::Library)
+        .map(|entry| &entry.attributes);
+    let sizes = given
+        .filter(|_| facts.stage.is_ray_tracing())
+        .map_or([0; 2], |given| [given.payload_size, given.hit_attributes_size]);
     let features = facts.flags.features();
     let wave_size = given.and_then(|given| given.wave_size);
     let wave_minor = wave_size.map_or(0, |size| if size.max.is_some() { 8 } else { 6 });
     let minor = operations_minor(shader, facts).max(features_minor(shader, facts, wave_minor));
 
     let mut record = [&names[..], &lists, &[facts.stage as u32], &sizes].concat();
-    record.extend([features as u32, (features >> 32) as u32, stage_mask(shader, facts), version_word(facts.stage, minor)]);
+    record.extend([
+        features as u32,
+        (features >> 32) as u32,
+        stage_mask(shader, facts),
+        version_word(facts.stage, minor),
+    ]);
     if shader.validator() >= 8 {
-        record.extend([wave_size.map_or(0, |size| size.min | size.max.unwrap_or(size.min) << 8), NONE]);
+        record.extend([
+            wave_size.map_or(0, |size| size.min | size.max.unwrap_or(size.min) << 8),
+            NONE,
+        ]);
     }
     record
 }
@@ -162,10 +201,12 @@ fn operations_minor(shader: &Shader, facts: &Facts) -> u8 {
     let of_operation = |&(value, op): &(_, Op)| match function[value].kind {
         Kind::Op(Op::RawBufferLoad | Op::RawBufferStore | Op::QuadVote, _) => 0,
         Kind::Op(Op::AtomicBinOp | Op::AtomicCompareExchange, Some(Prim::I64)) => 6,
-        Kind::Op(Op::BarrierByMemoryType, _) => match function.constant(function.operands(value)[0]) {
-            Some(1..=LEGACY_MEMORY | ALL_MEMORY) => 0,
-            _ => 8,
-        },
+        Kind::Op(Op::BarrierByMemoryType, _) => {
+            match function.constant(function.operands(value)[0]) {
+                Some(1..=LEGACY_MEMORY | ALL_MEMORY) => 0,
+                _ => 8,
+            }
+        }
         _ => op.info().model.minor,
     };
     let has_heap = facts.flags.intersects(Flags::RESOURCE_HEAP | Flags::SAMPLER_HEAP);
@@ -185,7 +226,11 @@ fn features_minor(shader: &Shader, facts: &Facts, wave_minor: u8) -> u8 {
         return basic;
     }
     let of_stage = match facts.stage {
-        Stage::Compute | Stage::Mesh | Stage::Amplification if flags.contains(Flags::DERIVATIVES) => 6,
+        Stage::Compute | Stage::Mesh | Stage::Amplification
+            if flags.contains(Flags::DERIVATIVES) =>
+        {
+            6
+        }
         Stage::Mesh | Stage::Amplification => 5,
         stage if stage.is_ray_tracing() => 3,
         _ => 0,

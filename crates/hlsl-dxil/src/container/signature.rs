@@ -13,12 +13,14 @@ const RECORD_SIZE: u32 = 32;
 
 pub fn write(shader: &Shader, usage: &Usage, kind: SignatureKind) -> Part {
     let entry = &shader.entries[0];
-    let is_input = kind == SignatureKind::Input || kind == SignatureKind::PatchConstant && entry.stage == Stage::Domain;
+    let is_input = kind == SignatureKind::Input
+        || kind == SignatureKind::PatchConstant && entry.stage == Stage::Domain;
     let count: u32 = entry.signature(kind).iter().map(Element::rows).sum();
     let (mut names, mut shared) = (Part::default(), Vec::new());
     let mut records = Vec::new();
     for (element, columns) in usage.elements(entry, kind) {
-        let known = shared.iter().find(|&&(name, _)| name == element.name).map(|&(_, offset)| offset);
+        let known =
+            shared.iter().find(|&&(name, _)| name == element.name).map(|&(_, offset)| offset);
         let is_shared = shader.validator() >= 7 || element.system_value.is_some();
         let offset = known.filter(|_| is_shared).unwrap_or_else(|| names.text(element.name));
         shared.extend(is_shared.then_some((element.name, offset)));
@@ -26,13 +28,25 @@ pub fn write(shader: &Shader, usage: &Usage, kind: SignatureKind) -> Part {
         let name = HEADER_SIZE + RECORD_SIZE * count + offset;
         let first_column = element.start.map_or(0, |start| start.1);
         let used = u32::from(columns.used) << first_column;
-        let masks = ((1 << element.columns) - 1) << first_column | if is_input { used } else { used ^ 15 } << 8;
+        let masks = ((1 << element.columns) - 1) << first_column
+            | if is_input { used } else { used ^ 15 } << 8;
         let (code, min_precision) = type_codes(element);
         let min_precision = if shader.native_16bit() { 0 } else { min_precision };
         for (&index, row) in element.indices.iter().zip(0..) {
             let register = element.start.map_or(u32::MAX, |start| u32::from(start.0) + row);
-            let system = element.system_value.map_or(0, |value| system_code(value, entry.attributes.domain, row));
-            records.push([element.stream.into(), name, index, system, code, register, masks, min_precision]);
+            let system = element
+                .system_value
+                .map_or(0, |value| system_code(value, entry.attributes.domain, row));
+            records.push([
+                element.stream.into(),
+                name,
+                index,
+                system,
+                code,
+                register,
+                masks,
+                min_precision,
+            ]);
         }
     }
     records.sort_by_key(|&[stream, name, _, _, _, register, ..]| (stream, register, name));

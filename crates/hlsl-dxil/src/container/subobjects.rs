@@ -11,7 +11,10 @@ use crate::Shader;
 /// The words of the largest record.
 const RECORD_WORDS: usize = 6;
 
-pub(super) fn records(shader: &Shader, pools: &mut Pools) -> Result<Vec<Vec<u32>>, Box<Diagnostic>> {
+pub(super) fn records(
+    shader: &Shader,
+    pools: &mut Pools,
+) -> Result<Vec<Vec<u32>>, Box<Diagnostic>> {
     shader.program().subobjects.iter().map(|subobject| record(shader, subobject, pools)).collect()
 }
 
@@ -25,15 +28,21 @@ pub fn need_tier_1_1(shader: &Shader) -> bool {
     shader.is_library() && shader.program().subobjects.iter().any(needs_it)
 }
 
-fn record(shader: &Shader, subobject: &Subobject, pools: &mut Pools) -> Result<Vec<u32>, Box<Diagnostic>> {
+fn record(
+    shader: &Shader,
+    subobject: &Subobject,
+    pools: &mut Pools,
+) -> Result<Vec<u32>, Box<Diagnostic>> {
     let name = pools.text(subobject.name.as_str());
     let (number, text) = (|index| number(subobject, index), |index| text(subobject, index));
     let mut record = match subobject.kind {
         StateObjectConfig => vec![0, name, number(0)],
         GlobalRootSignature | LocalRootSignature => {
-            let signature = root_signature::of_subobject(subobject, shader.options.root_signature_version)?;
+            let signature =
+                root_signature::of_subobject(subobject, shader.options.root_signature_version)?;
             let bytes = signature.map(|signature| signature.serialize()).unwrap_or_default();
-            let (kind, size) = (if subobject.kind == GlobalRootSignature { 1 } else { 2 }, bytes.len() as u32);
+            let (kind, size) =
+                (if subobject.kind == GlobalRootSignature { 1 } else { 2 }, bytes.len() as u32);
             vec![kind, name, pools.blob(bytes), size]
         }
         SubobjectToExportsAssociation => {

@@ -44,7 +44,8 @@ fn program_part(shader: &Shader, bitcode: &[u8]) -> Part {
     const HEADER_WORDS: u32 = 6;
     const BITCODE_OFFSET: u32 = 16;
     let (size, minor) = (bitcode.len() as u32, shader.minor());
-    let mut part = Part::of_words(&[version_word(shader.profile.stage, minor), HEADER_WORDS + size / 4]);
+    let mut part =
+        Part::of_words(&[version_word(shader.profile.stage, minor), HEADER_WORDS + size / 4]);
     part.bytes(b"DXIL");
     part.words(&[1 << 8 | u32::from(minor), BITCODE_OFFSET, size]);
     part.bytes(bitcode);

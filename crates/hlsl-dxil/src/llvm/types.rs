@@ -26,8 +26,14 @@ pub enum Type {
     Pointer(TypeId, u32),
     Array(TypeId, u32),
     Vector(TypeId, u32),
-    Struct { name: Cow<'static, str>, fields: Vec<TypeId> },
-    Function { result: TypeId, parameters: Vec<TypeId> },
+    Struct {
+        name: Cow<'static, str>,
+        fields: Vec<TypeId>,
+    },
+    Function {
+        result: TypeId,
+        parameters: Vec<TypeId>,
+    },
 }
 
 pub struct Types {

@@ -101,7 +101,9 @@ impl<'a> Writer<'a> {
                 for attribute in set {
                     match *attribute {
                         Attribute::Known(code) => record.extend([0, code as u64]),
-                        Attribute::Text(key, "") => record.extend([3].into_iter().chain(terminated(key))),
+                        Attribute::Text(key, "") => {
+                            record.extend([3].into_iter().chain(terminated(key)))
+                        }
                         Attribute::Text(key, value) => {
                             record.push(4);
                             record.extend(terminated(key).chain(terminated(value)));
@@ -138,7 +140,9 @@ impl<'a> Writer<'a> {
                     out.text_record(STRUCT_NAME, &[], name);
                     list(out, 20, None, fields);
                 }
-                Type::Function { result, ref parameters } => list(out, 21, Some(result), parameters),
+                Type::Function { result, ref parameters } => {
+                    list(out, 21, Some(result), parameters)
+                }
             }
         }
     }
@@ -149,7 +153,8 @@ impl<'a> Writer<'a> {
         const EXPLICIT_TYPE: u32 = 2;
         const INTERNAL_LINKAGE: u64 = 3;
         for (variable, _) in &self.module.variables {
-            let kind = u32::from(variable.is_constant) | EXPLICIT_TYPE | variable.address_space << 2;
+            let kind =
+                u32::from(variable.is_constant) | EXPLICIT_TYPE | variable.address_space << 2;
             let mut record = [0; 12];
             record[..5].copy_from_slice(&[
                 variable.ty.0.into(),

@@ -63,15 +63,18 @@ impl Translator<'_> {
         }
         let properties = self.flags_property(flags);
         let (name, properties) = (self.module.md_text(""), self.tagged(&properties));
-        let library = self.module.md_node(&[Metadata::NULL, name, Metadata::NULL, resources, properties]);
+        let library =
+            self.module.md_node(&[Metadata::NULL, name, Metadata::NULL, resources, properties]);
         let entries = 0..self.shader.entries.len();
-        let entries = entries.map(|index| self.describe_entry(index, Metadata::NULL, Flags::empty()));
+        let entries =
+            entries.map(|index| self.describe_entry(index, Metadata::NULL, Flags::empty()));
         [library].into_iter().chain(entries).collect()
     }
 
     fn describe_entry(&mut self, index: usize, resources: Metadata, mut flags: Flags) -> Metadata {
         let entry = &self.shader.entries[index];
-        let (id, facts) = self.analysis.find(Role::Entry(index)).expect("an entry point has a function");
+        let (id, facts) =
+            self.analysis.find(Role::Entry(index)).expect("an entry point has a function");
         flags.set(Flags::EARLY_DEPTH_STENCIL, entry.attributes.early_depth_stencil);
         let mut properties = self.flags_property(flags);
         if self.shader.is_library() {
@@ -102,32 +105,54 @@ impl Translator<'_> {
         let domain = given.domain.map_or(0, |domain| domain as u32);
         let module = &mut self.module;
         match entry.stage {
-            Stage::Pixel | Stage::Vertex | Stage::Library | Stage::RayGeneration | Stage::Intersection => vec![],
+            Stage::Pixel
+            | Stage::Vertex
+            | Stage::Library
+            | Stage::RayGeneration
+            | Stage::Intersection => vec![],
             Stage::Compute => self.compute_properties(given),
             Stage::Geometry => {
                 let streams = given.stream_mask.into();
-                let state = [geometry_input(given), given.max_vertices, streams, topology, given.instances];
+                let state =
+                    [geometry_input(given), given.max_vertices, streams, topology, given.instances];
                 vec![(tag::GEOMETRY, module.md_numbers(&state))]
             }
-            Stage::Domain => vec![(tag::DOMAIN, module.md_numbers(&[domain, given.input_control_points]))],
+            Stage::Domain => {
+                vec![(tag::DOMAIN, module.md_numbers(&[domain, given.input_control_points]))]
+            }
             Stage::Hull => {
-                let (id, _) = self.analysis.find(Role::PatchConstants(index)).expect("a hull shader has two functions");
+                let (id, _) = self
+                    .analysis
+                    .find(Role::PatchConstants(index))
+                    .expect("a hull shader has two functions");
                 let mut state = vec![self.module.md_value(self.function(id))];
                 let partitioning = given.partitioning.map_or(0, |partitioning| partitioning as u32);
-                let numbers = [given.input_control_points, given.output_control_points, domain, partitioning, topology];
+                let numbers = [
+                    given.input_control_points,
+                    given.output_control_points,
+                    domain,
+                    partitioning,
+                    topology,
+                ];
                 state.extend(numbers.map(|number| self.module.md_i32(number)));
                 let limit = self.module.scalar(Prim::F32, given.max_tess_factor.to_bits().into());
                 state.push(self.module.md_value(limit));
                 vec![(tag::HULL, self.module.md_node(&state))]
             }
             Stage::Mesh => {
-                let numbers = [given.max_vertices, given.max_primitives, topology, given.payload_size];
+                let numbers =
+                    [given.max_vertices, given.max_primitives, topology, given.payload_size];
                 vec![(tag::MESH, self.group_state(given, &numbers))]
             }
             Stage::Amplification => {
-                vec![(tag::AMPLIFICATION, self.group_state(given, &[facts.dispatched_size(self.shader) as u32]))]
+                vec![(
+                    tag::AMPLIFICATION,
+                    self.group_state(given, &[facts.dispatched_size(self.shader) as u32]),
+                )]
             }
-            Stage::Miss | Stage::Callable => vec![(tag::PAYLOAD_SIZE, module.md_i32(given.payload_size))],
+            Stage::Miss | Stage::Callable => {
+                vec![(tag::PAYLOAD_SIZE, module.md_i32(given.payload_size))]
+            }
             Stage::AnyHit | Stage::ClosestHit => vec![
                 (tag::PAYLOAD_SIZE, module.md_i32(given.payload_size)),
                 (tag::ATTRIBUTES_SIZE, module.md_i32(given.hit_attributes_size)),
@@ -157,10 +182,16 @@ impl Translator<'_> {
         let (entry, usage) = (&self.shader.entries[index], &self.analysis.signatures[index]);
         let signatures = LISTED.map(|kind| {
             let elements = usage.elements(entry, kind).zip(0..);
-            let records: Vec<_> = elements.map(|((element, columns), id)| self.describe_element(id, element, columns)).collect();
+            let records: Vec<_> = elements
+                .map(|((element, columns), id)| self.describe_element(id, element, columns))
+                .collect();
             self.module.md_list(&records)
         });
-        if signatures == [Metadata::NULL; 3] { Metadata::NULL } else { self.module.md_node(&signatures) }
+        if signatures == [Metadata::NULL; 3] {
+            Metadata::NULL
+        } else {
+            self.module.md_node(&signatures)
+        }
     }
 
     fn describe_element(&mut self, id: u32, element: &Element, columns: Columns) -> Metadata {
@@ -168,7 +199,11 @@ impl Translator<'_> {
         const INDEXED: u32 = 2;
         const USED: u32 = 3;
         let extra = [(STREAM, element.stream), (INDEXED, columns.indexed), (USED, columns.used)];
-        let extra: Vec<_> = extra.iter().filter(|pair| pair.1 != 0).flat_map(|&(tag, value)| [tag, value.into()]).collect();
+        let extra: Vec<_> = extra
+            .iter()
+            .filter(|pair| pair.1 != 0)
+            .flat_map(|&(tag, value)| [tag, value.into()])
+            .collect();
         let module = &mut self.module;
         let record = [
             module.md_i32(id),
@@ -198,10 +233,13 @@ impl Translator<'_> {
         for (source, ty) in std::mem::take(&mut self.memory_structs) {
             let Type::Struct(id) = types[source] else { continue };
             let definition = &types.structs[id];
-            let is_payload = definition.attributes.iter().any(|each| each.name.as_str() == "raypayload");
+            let is_payload =
+                definition.attributes.iter().any(|each| each.name.as_str() == "raypayload");
             if is_payload && definition.fields.len() == self.module.types.fields(ty).len() {
                 let fields = definition.fields.iter();
-                let fields: Vec<_> = fields.map(|field| self.module.md_numbers(&[ACCESS, access_mask(field)])).collect();
+                let fields: Vec<_> = fields
+                    .map(|field| self.module.md_numbers(&[ACCESS, access_mask(field)]))
+                    .collect();
                 pairs.extend([self.md_type(ty), self.module.md_node(&fields)]);
             }
         }

@@ -2,7 +2,9 @@
 
 use cranelift_entity::SecondaryMap;
 use hlsl_ir::op::Effect;
-use hlsl_ir::{self as ir, BasicBlock, Function, FunctionId, Kind, Space, Terminator, Type, VariableId};
+use hlsl_ir::{
+    self as ir, BasicBlock, Function, FunctionId, Kind, Space, Terminator, Type, VariableId,
+};
 use hlsl_sema::hir::BranchHint;
 use smallvec::SmallVec;
 
@@ -24,7 +26,8 @@ pub(super) struct BodyTranslator<'a, 'b> {
 impl<'a> Translator<'a> {
     pub(super) fn define(&mut self, id: FunctionId, facts: &'a Facts<'a>) {
         let function = facts.function;
-        let length = facts.graph.blocks.values().map(|block| block.phis.len() + block.insts.len() + 1).sum();
+        let length =
+            facts.graph.blocks.values().map(|block| block.phis.len() + block.insts.len() + 1).sum();
         let mut translator = BodyTranslator {
             outer: self,
             facts,
@@ -57,7 +60,8 @@ impl BodyTranslator<'_, '_> {
         for block in self.facts.graph.blocks.values() {
             for phi in &block.phis {
                 let ty = self.type_of(phi.value);
-                let (value, operands) = self.body.phi(ty, phi.incoming.iter().map(|edge| edge.1.as_u32()));
+                let (value, operands) =
+                    self.body.phi(ty, phi.incoming.iter().map(|edge| edge.1.as_u32()));
                 self.values[phi.value] = Some(value);
                 phis.push((operands, phi));
             }
@@ -108,21 +112,33 @@ impl BodyTranslator<'_, '_> {
         }
         let is_fast = !self.is_precise(value);
         Some(match (kind, &operands[..]) {
-            (Kind::Binary(op), &[left, right]) => self.body.binary(op, left, right, is_fast && op.is_float()),
-            (Kind::Compare(how), &[left, right]) => self.body.compare(how, left, right, is_fast && how.is_float()),
-            (Kind::Select, &[condition, if_true, if_false]) => self.body.select(condition, if_true, if_false),
+            (Kind::Binary(op), &[left, right]) => {
+                self.body.binary(op, left, right, is_fast && op.is_float())
+            }
+            (Kind::Compare(how), &[left, right]) => {
+                self.body.compare(how, left, right, is_fast && how.is_float())
+            }
+            (Kind::Select, &[condition, if_true, if_false]) => {
+                self.body.select(condition, if_true, if_false)
+            }
             (Kind::Cast(cast), &[operand]) => {
                 let ty = self.type_of(value);
                 match function[value].ty {
-                    Type::Pointer(..) if !is_local(&operand) => self.outer.module.constant_bitcast(operand, ty),
+                    Type::Pointer(..) if !is_local(&operand) => {
+                        self.outer.module.constant_bitcast(operand, ty)
+                    }
                     _ => self.body.cast(cast, operand, ty),
                 }
             }
             (Kind::Op(op, overload), _) => self.operation(value, op, overload, &operands),
             (Kind::Extract(index), &[whole]) => self.extract(sources[0], whole, index),
             (Kind::Compose, components) => self.compose(value, components),
-            (Kind::Handle { resource, non_uniform, .. }, &[index]) => self.handle(value, resource, index, non_uniform),
-            (Kind::HeapHandle { non_uniform, .. }, &[index]) => self.heap_handle(value, index, non_uniform),
+            (Kind::Handle { resource, non_uniform, .. }, &[index]) => {
+                self.handle(value, resource, index, non_uniform)
+            }
+            (Kind::HeapHandle { non_uniform, .. }, &[index]) => {
+                self.heap_handle(value, index, non_uniform)
+            }
             (Kind::NonUniform, &[operand]) => operand,
             (Kind::Address, _) => {
                 let (from, to) = (self.type_of(sources[0]), self.type_of(value));
@@ -137,7 +153,9 @@ impl BodyTranslator<'_, '_> {
                 return None;
             }
             (Kind::Atomic(op), &[pointer, operand]) => self.body.atomic(op, pointer, operand),
-            (Kind::CompareExchange, &[pointer, expected, new]) => self.body.compare_exchange(pointer, expected, new),
+            (Kind::CompareExchange, &[pointer, expected, new]) => {
+                self.body.compare_exchange(pointer, expected, new)
+            }
             (Kind::Call(callee), arguments) => {
                 let (callee, module) = (self.outer.function(callee), &self.outer.module);
                 let ty = module.types.target(module.type_of(callee));
@@ -148,7 +166,9 @@ impl BodyTranslator<'_, '_> {
     }
 
     fn alignment(&self, pointer: ir::Value) -> u32 {
-        let Type::Pointer(shape, _) = self.function[pointer].ty else { unreachable!("memory needs a pointer") };
+        let Type::Pointer(shape, _) = self.function[pointer].ty else {
+            unreachable!("memory needs a pointer")
+        };
         self.outer.shader.alignment(shape)
     }
 
@@ -193,9 +213,14 @@ impl BodyTranslator<'_, '_> {
                 self.hints(hint, keep);
             }
             Terminator::Switch { value, ref cases, default, hint } => {
-                let Type::Scalar(prim) = self.function[value].ty else { unreachable!("a switch is on a number") };
+                let Type::Scalar(prim) = self.function[value].ty else {
+                    unreachable!("a switch is on a number")
+                };
                 let module = &mut self.outer.module;
-                let cases: Vec<_> = cases.iter().map(|&(bits, to)| (module.scalar(prim, bits), to.as_u32())).collect();
+                let cases: Vec<_> = cases
+                    .iter()
+                    .map(|&(bits, to)| (module.scalar(prim, bits), to.as_u32()))
+                    .collect();
                 let value = self.value(value);
                 self.body.switch(prim.into(), value, default.as_u32(), &cases);
                 self.hints(hint, false);

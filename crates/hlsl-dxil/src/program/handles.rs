@@ -13,7 +13,13 @@ use crate::analysis::resources::{Bound, is_array};
 use crate::llvm::{Attachment, TypeId, Value};
 
 impl BodyTranslator<'_, '_> {
-    pub fn handle(&mut self, value: ir::Value, resource: ResourceId, index: Value, non_uniform: bool) -> Value {
+    pub fn handle(
+        &mut self,
+        value: ir::Value,
+        resource: ResourceId,
+        index: Value,
+        non_uniform: bool,
+    ) -> Value {
         let (shader, bound) = (self.outer.shader, &self.outer.analysis.resources[resource]);
         let handle = if shader.is_library() {
             self.library_handle(resource, index, non_uniform)
@@ -21,7 +27,12 @@ impl BodyTranslator<'_, '_> {
             let register = match self.function.constant(self.function.operands(value)[0]) {
                 Some(offset) => self.outer.module.i32(bound.first.wrapping_add(offset as u32)),
                 None if bound.first == 0 => index,
-                None => self.body.binary(BinaryOp::Add, index, self.outer.module.i32(bound.first), false),
+                None => self.body.binary(
+                    BinaryOp::Add,
+                    index,
+                    self.outer.module.i32(bound.first),
+                    false,
+                ),
             };
             self.bound_handle(bound, register, non_uniform)
         };
@@ -40,8 +51,10 @@ impl BodyTranslator<'_, '_> {
         }
         let ty = self.outer.slot_type(Slot::ResBind, TypeId::VOID);
         let module = &mut self.outer.module;
-        let [first, last, space] = [bound.first, bound.last(), bound.space].map(|each| module.i32(each));
-        let operands = [module.aggregate(ty, vec![first, last, space, class]), register, non_uniform];
+        let [first, last, space] =
+            [bound.first, bound.last(), bound.space].map(|each| module.i32(each));
+        let operands =
+            [module.aggregate(ty, vec![first, last, space, class]), register, non_uniform];
         self.call(Op::CreateHandleFromBinding, TypeId::VOID, Type::Handle, &operands)
     }
 
@@ -64,7 +77,8 @@ impl BodyTranslator<'_, '_> {
         let shader = self.outer.shader;
         let declared = shader.handle_type(self.function, value).expect("a heap holds resources");
         let module = &mut self.outer.module;
-        let operands = [index, module.i1(declared.class == ResourceClass::Sampler), module.i1(non_uniform)];
+        let operands =
+            [index, module.i1(declared.class == ResourceClass::Sampler), module.i1(non_uniform)];
         let handle = self.call(Op::CreateHandleFromHeap, TypeId::VOID, Type::Handle, &operands);
         let layouts = &shader.resources.layouts;
         let size = declared.contained.map(|ty| match declared.rows {
@@ -75,7 +89,13 @@ impl BodyTranslator<'_, '_> {
     }
 
     /// `size` is a structured buffer's stride, or the size of a constant or texture buffer.
-    fn annotate(&mut self, handle: Value, declared: &Handle, size: Option<u32>, has_counter: bool) -> Value {
+    fn annotate(
+        &mut self,
+        handle: Value,
+        declared: &Handle,
+        size: Option<u32>,
+        has_counter: bool,
+    ) -> Value {
         let shader = self.outer.shader;
         let mut basic = declared.kind() as u32
             | u32::from(declared.class == ResourceClass::Uav) << 12
@@ -84,13 +104,17 @@ impl BodyTranslator<'_, '_> {
             | u32::from(declared.comparison || has_counter) << 15;
         let detail = match (declared.kind(), declared.contained) {
             (ResourceKind::StructuredBuffer, Some(element)) => {
-                basic |= shader.resources.layouts.alignment(element, Packing::Natural).max(1).ilog2() << 8;
+                basic |=
+                    shader.resources.layouts.alignment(element, Packing::Natural).max(1).ilog2()
+                        << 8;
                 size.unwrap_or(0)
             }
             (ResourceKind::CBuffer | ResourceKind::TBuffer, _) => size.unwrap_or(0),
             (_, Some(texel)) => {
                 let count = shader.program().types.leaf_count(texel) as u32;
-                texel_type(shader, declared) as u32 | count << 8 | declared.samples.unwrap_or(0) << 16
+                texel_type(shader, declared) as u32
+                    | count << 8
+                    | declared.samples.unwrap_or(0) << 16
             }
             _ => declared.feedback.map_or(0, |kind| kind as u32),
         };

@@ -50,7 +50,8 @@ impl Translator<'_> {
             let prefix = if handle.feedback.is_some() { "class" } else { "struct" };
             return self.module.types.named(format!("{prefix}.{name}"), vec![Prim::I32.into()]);
         };
-        let name = format!("class.{}", instance_name(&resources.program.types, name, handle, element));
+        let name =
+            format!("class.{}", instance_name(&resources.program.types, name, handle, element));
         if handle.raw {
             let size = resources.layouts.size(element, Packing::Rows);
             return self.host_struct(name, &[Member::new("h", element, 0)], size);
@@ -64,10 +65,17 @@ impl Translator<'_> {
         let resources = self.shader.resources;
         let mut members: Vec<_> = match (resources.block(bound.resource), bound.handle.contained) {
             (Some(block), _) => {
-                let globals = block.members.iter().map(|&(id, offset)| (&resources.program.globals[id], offset));
-                globals.map(|(global, offset)| Member::new(global.name.as_str(), global.ty, offset)).collect()
+                let globals = block
+                    .members
+                    .iter()
+                    .map(|&(id, offset)| (&resources.program.globals[id], offset));
+                globals
+                    .map(|(global, offset)| Member::new(global.name.as_str(), global.ty, offset))
+                    .collect()
             }
-            (None, contents) => contents.iter().map(|&ty| Member::new(&bound.name, ty, 0)).collect(),
+            (None, contents) => {
+                contents.iter().map(|&ty| Member::new(&bound.name, ty, 0)).collect()
+            }
         };
         if self.purpose == Purpose::Reflection {
             let mut reads = bound.reads.clone();
@@ -75,12 +83,19 @@ impl Translator<'_> {
             for member in &mut members {
                 let end = member.offset + resources.layouts.size(member.ty, Packing::Rows);
                 let next_read = reads.get(reads.partition_point(|&read| read < member.offset));
-                let can_be_indexed = !matches!(resources.program.types[member.ty], Type::Scalar(_) | Type::Vector(..));
+                let can_be_indexed = !matches!(
+                    resources.program.types[member.ty],
+                    Type::Scalar(_) | Type::Vector(..)
+                );
                 member.is_used = next_read.is_some_and(|&read| read < end)
                     || can_be_indexed && bound.indexed_from.is_some_and(|start| start < end);
             }
         }
-        self.host_struct(bound.name.clone(), &members, resources.data_size(bound.resource).unwrap_or(0))
+        self.host_struct(
+            bound.name.clone(),
+            &members,
+            resources.data_size(bound.resource).unwrap_or(0),
+        )
     }
 
     /// Minimum-precision numbers take 32 bits if `is_widened`.
@@ -116,15 +131,20 @@ impl Translator<'_> {
         let layout = resources.layouts.of_struct(id, Packing::Rows);
         let mut fields = resources.program.types.fields(ty);
         let mut members = Vec::with_capacity(fields.len());
-        let shares_unit = |a: &FieldLayout, b: &FieldLayout| a.bits.and(b.bits).is_some() && a.offset == b.offset;
+        let shares_unit =
+            |a: &FieldLayout, b: &FieldLayout| a.bits.and(b.bits).is_some() && a.offset == b.offset;
         for bit_layouts in layout.fields.chunk_by(shares_unit) {
             let own;
             (own, fields) = fields.split_at(bit_layouts.len());
             members.push(match bit_layouts[0] {
-                FieldLayout { offset, bits: None } => Member::new(own[0].name.as_str(), own[0].ty, offset),
-                FieldLayout { offset, bits: Some(bits) } => {
-                    Member { bit_fields: own, bit_layouts, ..Member::new("", SourceType::scalar(bits.unit), offset) }
+                FieldLayout { offset, bits: None } => {
+                    Member::new(own[0].name.as_str(), own[0].ty, offset)
                 }
+                FieldLayout { offset, bits: Some(bits) } => Member {
+                    bit_fields: own,
+                    bit_layouts,
+                    ..Member::new("", SourceType::scalar(bits.unit), offset)
+                },
             });
         }
         let translated = self.host_struct(self.struct_name(ty), &members, layout.size);
@@ -134,7 +154,8 @@ impl Translator<'_> {
 
     fn host_struct(&mut self, mut name: String, members: &[Member], size: u32) -> TypeId {
         let types = &self.shader.program().types;
-        let members: Vec<_> = members.iter().filter(|member| holds_numbers(types, member.ty)).collect();
+        let members: Vec<_> =
+            members.iter().filter(|member| holds_numbers(types, member.ty)).collect();
         let is_rearranged = |ty: &Type| match *ty {
             Type::Scalar(scalar) | Type::Vector(scalar, _) => scalar.is_min_precision(),
             _ => matches!(ty, Type::Matrix { .. }),
@@ -168,7 +189,10 @@ impl Translator<'_> {
         }
         pairs.push((tag::OFFSET, self.module.md_i32(member.offset)));
         if let Some(scalar) = types.scalar(element) {
-            pairs.push((tag::COMPONENT_TYPE, self.module.md_i32(ComponentType::from(scalar) as u32)));
+            pairs.push((
+                tag::COMPONENT_TYPE,
+                self.module.md_i32(ComponentType::from(scalar) as u32),
+            ));
         }
         if member.is_used {
             pairs.push((tag::USED, self.module.md_i1(true)));
@@ -178,7 +202,10 @@ impl Translator<'_> {
             let placed = fields.filter_map(|(field, layout)| Some((field, layout.bits?)));
             let annotations: Vec<_> = placed
                 .map(|(field, bits)| {
-                    self.annotate(&Member::new(field.name.as_str(), field.ty, bits.shift.into()), Some(bits.width))
+                    self.annotate(
+                        &Member::new(field.name.as_str(), field.ty, bits.shift.into()),
+                        Some(bits.width),
+                    )
                 })
                 .collect();
             pairs.push((tag::BIT_FIELDS, self.module.md_node(&annotations)));
@@ -199,16 +226,21 @@ impl Translator<'_> {
 
 /// Resources and empty structs take no room in a buffer.
 fn holds_numbers(types: &Types, ty: SourceType) -> bool {
-    types.contains(ty, &|ty| matches!(ty, Type::Scalar(_) | Type::Vector(..) | Type::Matrix { .. } | Type::Enum(_)))
+    types.contains(ty, &|ty| {
+        matches!(ty, Type::Scalar(_) | Type::Vector(..) | Type::Matrix { .. } | Type::Enum(_))
+    })
 }
 
 /// As Clang prints it: `Texture2D<vector<float, 4> >`.
 fn instance_name(types: &Types, template: &str, handle: &Handle, element: SourceType) -> String {
-    let scalar = |scalar: Scalar| if scalar == Scalar::UInt { "unsigned int" } else { scalar.name() };
+    let scalar =
+        |scalar: Scalar| if scalar == Scalar::UInt { "unsigned int" } else { scalar.name() };
     let argument = match types[element] {
         Type::Scalar(each) => scalar(each).into(),
         Type::Vector(each, length) => format!("vector<{}, {length}>", scalar(each)),
-        Type::Matrix { scalar: each, rows, columns, .. } => format!("matrix<{}, {rows}, {columns}>", scalar(each)),
+        Type::Matrix { scalar: each, rows, columns, .. } => {
+            format!("matrix<{}, {rows}, {columns}>", scalar(each))
+        }
         _ => types.name(element),
     };
     match handle.samples {

@@ -49,7 +49,9 @@ pub fn function_name(shader: &Shader, function: &Function) -> String {
         Role::Entry(index) if !shader.entries[index].stage.is_ray_tracing() => {
             shader.entries[index].name.to_string()
         }
-        _ => mangle::function(&shader.program().types, &shader.program().functions[function.source]),
+        _ => {
+            mangle::function(&shader.program().types, &shader.program().functions[function.source])
+        }
     }
 }
 
@@ -90,14 +92,17 @@ impl<'a> Translator<'a> {
     }
 
     fn declare_functions(&mut self) {
-        let is_called = |id| self.analysis.functions.values().any(|facts| facts.callees.contains(&id));
+        let is_called =
+            |id| self.analysis.functions.values().any(|facts| facts.callees.contains(&id));
         let functions = self.shader.module.functions.iter();
-        let needed: Vec<_> = functions.filter(|&(id, each)| each.role != Role::Import || is_called(id)).collect();
+        let needed: Vec<_> =
+            functions.filter(|&(id, each)| each.role != Role::Import || is_called(id)).collect();
         for (id, function) in needed {
             let parameters = function.parameters.iter().map(|&ty| self.ty(ty)).collect();
             let result = self.ty(function.result);
             let ty = self.module.types.function(result, parameters);
-            let (name, attributes) = (function_name(self.shader, function), self.attributes(function));
+            let (name, attributes) =
+                (function_name(self.shader, function), self.attributes(function));
             self.functions[id] = Some(self.module.add_function(name, ty, &attributes));
         }
     }
@@ -134,7 +139,9 @@ impl<'a> Translator<'a> {
         self.name_node("llvm.ident", &[producer]);
         self.name_numbers("dx.version", &[1, minor]);
         match self.purpose {
-            Purpose::Execution => self.name_numbers("dx.valver", &[1, self.shader.validator().into()]),
+            Purpose::Execution => {
+                self.name_numbers("dx.valver", &[1, self.shader.validator().into()])
+            }
             Purpose::Reflection => self.name_numbers("dx.valver", &[0, 0]),
         }
         let stage = self.module.md_text(self.shader.profile.stage.prefix());

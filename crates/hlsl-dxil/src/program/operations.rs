@@ -11,7 +11,13 @@ use crate::llvm::{Attachment, Attribute, KnownAttribute, TypeId, Value};
 pub(super) type Key = (Class, TypeId);
 
 impl BodyTranslator<'_, '_> {
-    pub fn operation(&mut self, value: ir::Value, op: Op, overload: Option<Prim>, operands: &[Value]) -> Value {
+    pub fn operation(
+        &mut self,
+        value: ir::Value,
+        op: Op,
+        overload: Option<Prim>,
+        operands: &[Value],
+    ) -> Value {
         // Before shader model 6.2, raw buffers share the operations of typed ones.
         let op = match op {
             Op::RawBufferLoad if self.outer.shader.minor() < 2 => Op::BufferLoad,
@@ -29,7 +35,9 @@ impl BodyTranslator<'_, '_> {
         };
         let ty = self.function[value].ty;
         let call = self.call(op, overload, ty, &operands[..slots.len()]);
-        if self.is_precise(value) && matches!(ty, Type::Scalar(prim) | Type::Record(_, prim) if prim.is_float()) {
+        if self.is_precise(value)
+            && matches!(ty, Type::Scalar(prim) | Type::Record(_, prim) if prim.is_float())
+        {
             self.mark(Attachment::Precise);
         }
         call
@@ -58,7 +66,8 @@ impl Translator<'_> {
         let types = &self.module.types;
         let prim = Prim::ALL.into_iter().find(|&prim| overload == prim.into());
         let suffix = prim.map_or_else(|| types.name(types.target(overload)), |prim| prim.name());
-        let name = ["dx.op.", class.name(), if suffix.is_empty() { "" } else { "." }, suffix].concat();
+        let name =
+            ["dx.op.", class.name(), if suffix.is_empty() { "" } else { "." }, suffix].concat();
         let own = match class.attribute() {
             op::Attribute::Any => None,
             op::Attribute::ReadNone => Some(KnownAttribute::ReadNone),
@@ -66,7 +75,8 @@ impl Translator<'_> {
             op::Attribute::NoDuplicate => Some(KnownAttribute::NoDuplicate),
             op::Attribute::NoReturn => Some(KnownAttribute::NoReturn),
         };
-        let attributes: Vec<_> = [KnownAttribute::NoUnwind].into_iter().chain(own).map(Attribute::Known).collect();
+        let attributes: Vec<_> =
+            [KnownAttribute::NoUnwind].into_iter().chain(own).map(Attribute::Known).collect();
         let declared = (self.module.add_function(name, ty, &attributes), ty);
         self.operations.insert(key, declared);
         declared
@@ -79,7 +89,9 @@ impl Translator<'_> {
             Slot::Overload | Slot::StructPointer | Slot::ResourceValue => overload,
             Slot::Handle => self.handle_type(),
             Slot::ResBind => self.module.types.named("dx.types.ResBind", vec![i32, i32, i32, i8]),
-            Slot::ResourceProperties => self.module.types.named("dx.types.ResourceProperties", vec![i32; 2]),
+            Slot::ResourceProperties => {
+                self.module.types.named("dx.types.ResourceProperties", vec![i32; 2])
+            }
             Slot::Void | Slot::Record(_) => unreachable!("no operation takes {slot:?}"),
         }
     }

@@ -57,7 +57,9 @@ impl Translator<'_> {
         let program = self.shader.program();
         let element = if self.shader.minor() >= 6 { self.handle_type() } else { element };
         let name = match self.shader.resources[bound.resource].origin {
-            Origin::Global(id) if !bound.handle.rows => mangle::global(&program.types, &program.globals[id]),
+            Origin::Global(id) if !bound.handle.rows => {
+                mangle::global(&program.types, &program.globals[id])
+            }
             _ => bound.name.clone(),
         };
         let ty = self.range_type(bound, element);
@@ -105,7 +107,9 @@ impl Translator<'_> {
                 let flags = [handle.globally_coherent, bound.has_counter, handle.rov];
                 record.extend(flags.map(|flag| module.md_i1(flag)));
             }
-            ResourceClass::Cbv => record.push(module.md_i32(shader.resources.data_size(bound.resource).unwrap_or(0))),
+            ResourceClass::Cbv => {
+                record.push(module.md_i32(shader.resources.data_size(bound.resource).unwrap_or(0)))
+            }
             ResourceClass::Sampler => record.push(module.md_i32(handle.comparison.into())),
         }
         record.push(module.md_numbers(&properties));
@@ -113,7 +117,8 @@ impl Translator<'_> {
     }
 
     fn symbol(&mut self, bound: &Bound) -> Value {
-        let Symbol { pointer, variable } = self.resources[self.analysis.resources.place(bound.resource) as usize];
+        let Symbol { pointer, variable } =
+            self.resources[self.analysis.resources.place(bound.resource) as usize];
         match variable {
             Some((variable, _)) if self.module.type_of(variable) == pointer => variable,
             Some((variable, _)) => self.module.constant_bitcast(variable, pointer),

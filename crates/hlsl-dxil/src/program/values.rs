@@ -34,7 +34,8 @@ impl Translator<'_> {
 
     fn record_type(&mut self, record: Record, overload: Prim) -> TypeId {
         let is_native = self.shader.native_16bit();
-        let fields = (0..record.length(overload, is_native)).map(|at| record.field(overload, at).into());
+        let fields =
+            (0..record.length(overload, is_native)).map(|at| record.field(overload, at).into());
         self.module.types.named(record.name(overload, is_native), fields.collect())
     }
 
@@ -74,7 +75,9 @@ impl Translator<'_> {
                 };
                 format!("class.matrix.{element}.{rows}.{columns}")
             }
-            source::Type::Struct(id) if types.structs[id].name.as_str().is_empty() => "struct.anon".into(),
+            source::Type::Struct(id) if types.structs[id].name.as_str().is_empty() => {
+                "struct.anon".into()
+            }
             _ => format!("struct.{}", types.name(ty)),
         }
     }
@@ -90,7 +93,9 @@ impl Translator<'_> {
             _ if variable.space == Space::GroupShared => self.module.undef(ty),
             (&Shape::Scalar(prim), &[bits]) => self.module.scalar(prim, bits),
             (&Shape::Array(element, _), bits @ [_, ..]) => {
-                let Shape::Scalar(prim) = shapes[element] else { unreachable!("initialisers are flat") };
+                let Shape::Scalar(prim) = shapes[element] else {
+                    unreachable!("initialisers are flat")
+                };
                 self.module.array(prim, bits.to_vec())
             }
             _ => self.module.zero(ty),
