@@ -27,6 +27,11 @@ impl Explicit {
         )
     }
 
+    /// DXC ignores the space of a resource declared between a `cbuffer`'s braces.
+    pub fn without_space(self) -> Self {
+        Self { space: self.register.and(Some(0)), ..self }
+    }
+
     fn of<'a>(annotations: impl Iterator<Item = &'a Register>) -> Self {
         let mut explicit = Self::default();
         for annotation in annotations {

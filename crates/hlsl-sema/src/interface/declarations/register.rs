@@ -63,7 +63,13 @@ impl Check<'_> {
             return self.error(global.span, TOO_HIGH);
         }
         self.forms(registers);
+        let loses_space = global.storage != Storage::Uniform(None) && counts != [0; 4];
         for register in registers {
+            if let Some((_, span)) = register.space.filter(|it| loses_space && it.0 != 0) {
+                let warning =
+                    Diagnostic::warning(span, "as in DXC, a space is ignored inside a buffer");
+                self.diagnostics.push(warning.with_help("declare the resource outside the braces"));
+            }
             match (element, register.slot) {
                 (Type::Resource(handle), Some(slot)) => self.on_resource(slot, &handle, counts),
                 (Type::Struct(_), Some(slot)) => self.on_struct(slot, global, counts),

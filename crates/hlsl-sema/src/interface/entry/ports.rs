@@ -211,7 +211,9 @@ impl Builder<'_> {
                 Point::GeometryVertexIn
             }
             _ => {
-                return Err("only hull and geometry shaders can have an InputPatch parameter".into());
+                return Err(
+                    "only hull and geometry shaders can have an InputPatch parameter".into()
+                );
             }
         };
         self.attributes.input_control_points = control_points(count)?;

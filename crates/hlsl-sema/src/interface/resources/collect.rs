@@ -94,22 +94,25 @@ impl<'a> Resources<'a> {
     fn add_uniform(&mut self, id: GlobalId) {
         let (types, global) = (&self.program.types, &self.program.globals[id]);
         let (first, registers) = (self.all.len() as u32, &global.annotations.registers);
+        let in_buffer = global.storage != Storage::Uniform(None);
+        let honoured = |it: Explicit| if in_buffer { it.without_space() } else { it };
         if let Some(&handle) = types.handle(types.innermost(global.ty)) {
-            let Explicit { register, space } = Explicit::of_resource(registers);
+            let Explicit { register, space } = honoured(Explicit::of_resource(registers));
             let count = array_length(types, global.ty).map(saturate);
             let (origin, ty, span) = (Origin::Global(id), Some(global.ty), global.span);
             let run = self.start_run(count);
             let array =
                 self.all.push(Resource { origin, handle, ty, count, register, space, span, run });
             let is_small = count.is_some_and(|count| u64::from(count) <= MAX_ELEMENTS);
-            if global.storage != Storage::Uniform(None) && !handle.rows && is_small {
+            if in_buffer && !handle.rows && is_small {
                 self.add_elements(array);
             }
             if let Some(contents) = handle.contained.filter(|_| handle.rows) {
                 self.add_members(id, contents, [Explicit::default(); 4]);
             }
         } else if is_data(types, global.ty) {
-            let explicit = ResourceClass::ALL.map(|class| Explicit::of_members(registers, class));
+            let explicit =
+                ResourceClass::ALL.map(|class| honoured(Explicit::of_members(registers, class)));
             self.add_members(id, global.ty, explicit);
         }
         self.of_global[id] = first..self.all.len() as u32;
