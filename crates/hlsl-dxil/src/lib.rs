@@ -8,6 +8,7 @@ mod check;
 pub mod container;
 mod llvm;
 mod mangle;
+mod needs;
 mod program;
 mod shader;
 
@@ -16,6 +17,7 @@ use hlsl_sema::Profile;
 use hlsl_sema::interface::{Bindings, EntryPoint, Resources};
 use hlsl_sema::root_signature::{self, RootSignature};
 use hlsl_syntax::Diagnostic;
+pub use needs::{counters, minimum_model};
 
 /// Everything that goes into one container.
 #[derive(Clone, Copy)]

@@ -79,13 +79,12 @@ fn compile_named(name: &str, source: &[u8], args: &[&str]) -> Result<Vec<u8>, St
     outcome(&result)
 }
 
-/// The `x` of the newest shader model 6.x that the library knows.
+/// The `x` of the newest shader model 6.x that the library validates. The pinned one takes 6.7 as a
+/// target, but only in a form from before its release.
 pub fn newest_model() -> u8 {
-    static NEWEST: std::sync::LazyLock<u8> = std::sync::LazyLock::new(|| {
-        let knows = |minor: &u8| compile("void main() {}", &[&format!("-Tvs_6_{minor}")]).is_ok();
-        (0..=8).rev().find(knows).expect("DXC compiles shader model 6.0")
-    });
-    *NEWEST
+    static KNOWS_6_8: std::sync::LazyLock<bool> =
+        std::sync::LazyLock::new(|| compile("void main() {}", &["-Tvs_6_8"]).is_ok());
+    if *KNOWS_6_8 { 8 } else { 6 }
 }
 
 /// Reads an `IDxcOperationResult`.

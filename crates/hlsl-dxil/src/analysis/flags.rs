@@ -250,7 +250,7 @@ impl Flags {
         for view in table.of_class(ResourceClass::Uav) {
             self |= Self::of_view(shader, view.handle);
         }
-        self - Self::DERIVATIVES - Self::REQUIRES_GROUP
+        self.difference(Self::DERIVATIVES | Self::REQUIRES_GROUP)
             | Self::MESH_DERIVATIVES.when(has_mesh_derivatives && !shader.is_library())
     }
 
@@ -266,7 +266,7 @@ impl Flags {
         };
         let is_raw =
             |kind| matches!(kind, ResourceKind::RawBuffer | ResourceKind::StructuredBuffer);
-        self - Self::DERIVATIVES - Self::REQUIRES_GROUP
+        self.difference(Self::DERIVATIVES | Self::REQUIRES_GROUP)
             | Self::MANY_UAVS.when(slots > 8)
             | Self::UAVS_AT_EVERY_STAGE.when(slots > 0 && is_unusual_stage)
             | Self::ROVS.when(views.iter().any(|view| view.handle.rov))

@@ -5,6 +5,7 @@ use hlsl_ir::{Cast, Kind, Shape, Space, Terminator, Type, Value};
 
 use super::Checker;
 use crate::analysis::Facts;
+use crate::needs::need;
 
 impl Checker<'_> {
     pub(super) fn instructions(&mut self, facts: &Facts) {
@@ -68,6 +69,9 @@ impl Checker<'_> {
                 );
             }
         }
+        if let Some(need) = need(self.shader.resources, function, value, self.stage_of(facts)) {
+            self.require(need.minor, inst.span, need);
+        }
         match inst.kind {
             Kind::Binary(op)
                 if op.is_integer_division() && function.constant(operands[1]) == Some(0) =>
@@ -92,11 +96,8 @@ impl Checker<'_> {
                         inst.span,
                         "an atomic operation needs group-shared memory or a writable resource",
                     );
-                } else if inst.ty == Type::Scalar(Prim::I64) {
-                    self.require(6, inst.span, "a 64-bit atomic operation");
                 }
             }
-            Kind::HeapHandle { .. } => self.require(6, inst.span, "indexing a descriptor heap"),
             Kind::Handle { resource, .. } => {
                 let count = self.shader.resources[resource].count;
                 let index = function.constant(operands[0]);

@@ -8,7 +8,7 @@ mod resources;
 mod stages;
 
 use hlsl_ir::{Function, Value};
-use hlsl_sema::ShaderModel;
+use hlsl_sema::{ShaderModel, Stage};
 use hlsl_syntax::{Diagnostic, Span};
 use rustc_hash::FxHashSet;
 
@@ -73,6 +73,11 @@ impl Checker<'_> {
             let message = format!("{what} needs shader model {needed}, but the target is {target}");
             self.report(Diagnostic::error(span, message));
         }
+    }
+
+    /// That of the entry point which a function runs for.
+    fn stage_of(&self, facts: &Facts) -> Stage {
+        self.shader.entry_of(facts.function).map_or(Stage::Library, |entry| entry.stage)
     }
 
     fn declaration(&self, function: &Function) -> Span {

@@ -15,8 +15,7 @@ use crate::analysis::signatures::Access;
 
 impl Checker<'_> {
     pub(super) fn operations(&mut self, facts: &Facts) {
-        let stage =
-            self.shader.entry_of(facts.function).map_or(Stage::Library, |entry| entry.stage);
+        let stage = self.stage_of(facts);
         for &(value, op) in &facts.operations {
             self.availability(facts, value, op, stage);
             self.offsets(facts, value, op);
@@ -28,7 +27,6 @@ impl Checker<'_> {
 
     fn availability(&mut self, facts: &Facts, value: Value, op: Op, stage: Stage) {
         let (function, span) = (facts.function, facts.function[value].span);
-        let Kind::Op(_, overload) = function[value].kind else { return };
         let has_group =
             matches!(stage, Stage::Compute | Stage::Mesh | Stage::Amplification | Stage::Library);
         if !op.info().stages.contains(stage) {
@@ -57,20 +55,6 @@ impl Checker<'_> {
         if !has_group && is_group_barrier(function, op, function.operands(value)) {
             self.error(span, format!("a {stage} shader has no thread group, so its barriers can only be for device memory"));
         }
-        match (op, overload) {
-            (Op::RawBufferLoad | Op::RawBufferStore, Some(Prim::I64 | Prim::F64)) => {
-                self.require(3, span, "a 64-bit buffer access")
-            }
-            (Op::RawBufferLoad | Op::RawBufferStore, _) => {}
-            _ => {
-                let minor = op.minimum_model(overload, stage).minor;
-                self.require(
-                    minor,
-                    span,
-                    format_args!("in a {stage} shader, the operation `{}`", op.name()),
-                );
-            }
-        }
         if op.info().lanes == Lanes::Derivative
             && let Some(threads) =
                 self.shader.entry_of(function).and_then(|entry| entry.attributes.threads)
@@ -91,17 +75,13 @@ impl Checker<'_> {
     fn offsets(&mut self, facts: &Facts, value: Value, op: Op) {
         let function = facts.function;
         for &offset in texel_offsets(op, function.operands(value)) {
-            match function[offset].kind {
-                Kind::Undef => {}
-                Kind::Constant(bits) if (-8..=7).contains(&(bits as i32)) => {}
-                Kind::Constant(bits) => {
-                    self.error_at(
-                        facts,
-                        value,
-                        format!("the texel offset {} is not between -8 and 7", bits as i32),
-                    );
-                }
-                _ => self.require(7, function[value].span, "a texel offset that is not a constant"),
+            let offset = function.constant(offset).map(|bits| bits as i32);
+            if let Some(offset) = offset.filter(|offset| !(-8..=7).contains(offset)) {
+                self.error_at(
+                    facts,
+                    value,
+                    format!("the texel offset {offset} is not between -8 and 7"),
+                );
             }
         }
     }

@@ -1,6 +1,7 @@
 //! Rules about the resources in use.
 
 use hlsl_sema::Stage;
+use hlsl_sema::interface::Packing;
 use hlsl_sema::root_signature::ResourceUse;
 use hlsl_sema::types::ResourceKind;
 
@@ -18,11 +19,6 @@ impl Checker<'_> {
             let span = shader.resources[bound.resource].span;
             if let Some(fault) = self.resource_fault(bound) {
                 self.error(span, format!("`{}` {fault}", bound.name));
-            }
-            if bound.handle.samples.is_some()
-                && bound.handle.class == hlsl_sema::types::ResourceClass::Uav
-            {
-                self.require(7, span, "a writable multisampled texture");
             }
         }
         if let Some(signature) = shader.root_signature.filter(|_| !shader.is_library()) {
@@ -62,10 +58,7 @@ impl Checker<'_> {
             }
             _ if handle.raw || handle.rows => return None,
             _ => {
-                let size = shader
-                    .resources
-                    .layouts
-                    .size(handle.contained?, hlsl_sema::interface::Packing::Natural);
+                let size = shader.resources.layouts.size(handle.contained?, Packing::Natural);
                 (size > MAX_TEXEL_SIZE).then(|| format!("has elements of {size} bytes, but a typed resource's are at most {MAX_TEXEL_SIZE}"))?
             }
         })

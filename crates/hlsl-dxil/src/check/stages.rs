@@ -41,7 +41,8 @@ impl Checker<'_> {
             Stage::Compute | Stage::Amplification => MAX_GROUP_SHARED_SIZE,
             Stage::Mesh => MAX_MESH_GROUP_SHARED_SIZE,
             _ => {
-                return self.error(span, format!("a {stage} shader cannot use group-shared memory"));
+                return self
+                    .error(span, format!("a {stage} shader cannot use group-shared memory"));
             }
         };
         let size = facts.group_shared_size(self.shader);
