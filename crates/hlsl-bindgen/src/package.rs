@@ -30,7 +30,7 @@ pub struct Axis {
     pub values: Vec<AxisValue>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum AxisValue {
     Bool(bool),
     Int(i64),

@@ -1,0 +1,264 @@
+//! Decides which module defines each type and constant, and under what name.
+//!
+//! What a header declares is defined once, in `shared`. If shaders disagree on it, because of
+//! their defines, each version is defined by the first shader that has it and imported by the rest.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::files::{File, Form, Line, PATH_ROUNDS, path_name};
+use super::names::{Case, Scope, convert};
+use crate::Error;
+use crate::data::{Body, Definition, Usage, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Home {
+    Header(usize),
+    File(usize),
+}
+
+pub struct Catalog<'a> {
+    files: &'a [File<'a>],
+    pub headers: Vec<Header<'a>>,
+    pub types: Vec<Listed<'a>>,
+    /// For each form, the index of each definition's id in `types`.
+    indices: Vec<FxHashMap<u64, usize>>,
+    /// The types that each module defines or imports.
+    members: FxHashMap<Home, Vec<Member>>,
+    /// For each form, whether each of its values is defined in `shared`.
+    shared_values: Vec<Vec<bool>>,
+}
+
+pub struct Header<'a> {
+    pub file: &'a str,
+    pub name: String,
+    pub values: Vec<(&'a Form<'a>, &'a Value)>,
+}
+
+/// One Rust type.
+pub struct Listed<'a> {
+    pub definition: &'a Definition,
+    /// The first form that has it.
+    pub form: &'a Form<'a>,
+    pub line: Line<'a>,
+    usage: Usage,
+    pub home: Home,
+    pub names: TypeNames,
+}
+
+#[derive(Clone, Default)]
+pub struct TypeNames {
+    pub name: String,
+    /// Of the struct that it is built from. An enum has none.
+    pub init: String,
+}
+
+pub struct Member {
+    pub index: usize,
+    pub names: TypeNames,
+}
+
+impl<'a> Catalog<'a> {
+    pub fn new(files: &'a [File<'a>]) -> Result<Self, Vec<Error>> {
+        let mut catalog = Self {
+            files,
+            headers: Vec::new(),
+            types: Vec::new(),
+            indices: Vec::new(),
+            members: FxHashMap::default(),
+            shared_values: Vec::new(),
+        };
+        let shader_files = files.iter().map(|file| file.module.file).collect();
+        let mut headers = FxHashMap::default();
+        catalog.list_types();
+        catalog.share_types(&shader_files, &mut headers);
+        catalog.share_values(&shader_files, &mut headers);
+        catalog.name_everything();
+        let errors: Vec<Error> = catalog.types.iter().filter_map(overlap).collect();
+        if errors.is_empty() { Ok(catalog) } else { Err(errors) }
+    }
+
+    pub fn find(&self, form: &Form, id: u64) -> &Listed<'a> {
+        &self.types[self.indices[form.number][&id]]
+    }
+
+    pub fn members(&self, home: Home) -> &[Member] {
+        self.members.get(&home).map_or(&[], Vec::as_slice)
+    }
+
+    /// A type's names in a module that defines or imports it.
+    pub fn names_in(&self, home: Home, form: &Form, id: u64) -> Option<&TypeNames> {
+        let (members, index) = (self.members(home), self.indices[form.number][&id]);
+        let at = members.binary_search_by_key(&index, |member| member.index).ok()?;
+        Some(&members[at].names)
+    }
+
+    /// From the root.
+    pub fn module_path(&self, home: Home) -> String {
+        match home {
+            Home::Header(index) => format!("shared::{}", self.headers[index].name),
+            Home::File(index) => self.files[index].name.clone(),
+        }
+    }
+
+    /// The values that a form's own module has to define.
+    pub fn own_values(&self, form: &Form<'a>) -> impl Iterator<Item = &'a Value> {
+        let values = form.shader.values.iter().zip(&self.shared_values[form.number]);
+        values.filter(|(_, is_shared)| !**is_shared).map(|(value, _)| value)
+    }
+
+    fn forms(&self) -> impl Iterator<Item = (&'a File<'a>, &'a Form<'a>)> + use<'a> {
+        self.files.iter().flat_map(|file| file.forms.iter().map(move |form| (file, form)))
+    }
+
+    fn list_types(&mut self) {
+        let mut known = FxHashMap::default();
+        for (file, form) in self.forms() {
+            let mut indices = FxHashMap::default();
+            for definition in &form.shader.definitions {
+                let (line, usage, home) =
+                    (form.line(definition.place), definition.usage, Home::File(file.index));
+                let index = *known.entry((definition.id, line.file)).or_insert_with(|| {
+                    let names = TypeNames::default();
+                    self.types.push(Listed { definition, form, line, usage, home, names });
+                    self.types.len() - 1
+                });
+                let listed = &mut self.types[index];
+                listed.usage = listed.usage.min(usage);
+                if line.file == file.module.file {
+                    listed.home = home;
+                }
+                indices.insert(definition.id, index);
+            }
+            self.indices.push(indices);
+        }
+    }
+
+    fn header(&mut self, file: &'a str, known: &mut FxHashMap<&'a str, usize>) -> usize {
+        *known.entry(file).or_insert_with(|| {
+            self.headers.push(Header { file, name: String::new(), values: Vec::new() });
+            self.headers.len() - 1
+        })
+    }
+
+    fn share_types(&mut self, shaders: &FxHashSet<&str>, headers: &mut FxHashMap<&'a str, usize>) {
+        let key = |each: &Listed<'a>| (each.line.file, each.definition.name.as_str(), each.usage);
+        let mut versions: FxHashMap<_, usize> = FxHashMap::default();
+        self.types.iter().for_each(|listed| *versions.entry(key(listed)).or_default() += 1);
+        for index in 0..self.types.len() {
+            let file = self.types[index].line.file;
+            if versions[&key(&self.types[index])] == 1 && !shaders.contains(file) {
+                self.types[index].home = Home::Header(self.header(file, headers));
+            }
+        }
+    }
+
+    fn share_values(&mut self, shaders: &FxHashSet<&str>, headers: &mut FxHashMap<&'a str, usize>) {
+        let mut known = FxHashMap::default();
+        // The first of each name, and whether it is a header's that all shaders agree on.
+        let mut firsts: Vec<(&Form, &Value, bool)> = Vec::new();
+        let mut numbers: Vec<Vec<usize>> = Vec::new();
+        for (_, form) in self.forms() {
+            let number = |value: &'a Value| {
+                let file = form.line(value.place).file;
+                let number = *known.entry((file, &*value.name)).or_insert_with(|| {
+                    firsts.push((form, value, !shaders.contains(file)));
+                    firsts.len() - 1
+                });
+                let (_, first, is_shared) = &mut firsts[number];
+                *is_shared &= first.ty == value.ty && first.leaves == value.leaves;
+                number
+            };
+            numbers.push(form.shader.values.iter().map(number).collect());
+        }
+        let flags = |numbers: Vec<usize>| numbers.into_iter().map(|at| firsts[at].2).collect();
+        self.shared_values = numbers.into_iter().map(flags).collect();
+        for &(form, value, _) in firsts.iter().filter(|first| first.2) {
+            let header = self.header(form.line(value.place).file, headers);
+            self.headers[header].values.push((form, value));
+        }
+    }
+
+    fn name_everything(&mut self) {
+        let names = Scope::of_module()
+            .assign(&self.headers, PATH_ROUNDS, |header, round| path_name(header.file, round));
+        self.headers.iter_mut().zip(names).for_each(|(header, name)| header.name = name);
+        let mut of_headers = vec![Vec::new(); self.headers.len()];
+        for (index, listed) in self.types.iter().enumerate() {
+            if let Home::Header(header) = listed.home {
+                of_headers[header].push((index, ""));
+            }
+        }
+        for (header, members) in of_headers.into_iter().enumerate() {
+            self.name_members(Home::Header(header), members, Scope::of_module());
+        }
+        for file in self.files {
+            let mut scope = Scope::of_module();
+            let modules = file.units.iter().map(|item| item.module_name.as_str());
+            file.key.type_names().chain(modules).for_each(|name| scope.reserve(name));
+            self.name_members(Home::File(file.index), self.members_of(file), scope);
+        }
+    }
+
+    /// A shader's module has the types that are not in `shared`, and imports those that are if the
+    /// shader has them directly. Each comes with the label of the first form that has it.
+    fn members_of(&self, file: &'a File<'a>) -> Vec<(usize, &'a str)> {
+        let mut labels = FxHashMap::default();
+        for form in &file.forms {
+            let indices = &self.indices[form.number];
+            let own = indices.values().filter(|&&at| matches!(self.types[at].home, Home::File(_)));
+            for &index in own.chain(form.shader.direct.iter().map(|id| &indices[id])) {
+                labels.entry(index).or_insert(form.label.as_str());
+            }
+        }
+        let mut members: Vec<_> = labels.into_iter().collect();
+        members.sort_unstable();
+        members
+    }
+
+    fn name_members(&mut self, home: Home, members: Vec<(usize, &str)>, mut scope: Scope) {
+        let names = scope.assign(&members, TYPE_ROUNDS, |&(index, label), round| {
+            type_name(&self.types[index], label, round)
+        });
+        let members = members.into_iter().zip(names).map(|((index, _), name)| {
+            let listed = &mut self.types[index];
+            let init = match listed.definition.body {
+                Body::Struct { .. } => scope.fresh(format!("{}Init", name.trim_end_matches('_'))),
+                Body::Enum { .. } => String::new(),
+            };
+            let names = TypeNames { name, init };
+            if listed.home == home {
+                listed.names = names.clone();
+            }
+            Member { index, names }
+        });
+        let members = members.collect();
+        self.members.insert(home, members);
+    }
+}
+
+const TYPE_ROUNDS: usize = 5;
+
+/// A struct that has two layouts keeps its bare name for neither, so that code written for one
+/// cannot silently get the other.
+fn type_name(listed: &Listed, label: &str, round: usize) -> String {
+    let usage = match (listed.usage, round) {
+        (Usage::Block, 2..) => "Buffer",
+        (Usage::Vertex, 2..) => "Vertex",
+        (Usage::Constant, 3) => "Constant",
+        (Usage::Structured, 3) => "Structured",
+        _ => "",
+    };
+    let label = if round == 0 { "" } else { label };
+    let case = if round == TYPE_ROUNDS - 1 { Case::Verbatim } else { Case::Camel };
+    convert(&format!("{} {usage} {label}", listed.definition.name), case)
+}
+
+fn overlap(listed: &Listed) -> Option<Error> {
+    let Body::Struct { fields, .. } = &listed.definition.body else { return None };
+    let [a, b] = fields.array_windows().find(|[a, b]| {
+        let share_bits = a.bits.is_some() && b.bits.is_some() && a.offset == b.offset;
+        !share_bits && a.offset.saturating_add(a.stored().size()) > b.offset
+    })?;
+    let message = format!("'{}' and '{}' overlap, so no Rust struct can hold both", a.name, b.name);
+    Some(Error::new(message).at(&listed.line.location(), "in this buffer"))
+}

@@ -1,0 +1,151 @@
+//! Writes indented Rust.
+
+use std::fmt::{self, Write};
+
+/// Adds one formatted line.
+macro_rules! put {
+    ($code:expr, $($format:tt)*) => {
+        $code.line(format_args!($($format)*))
+    };
+}
+
+/// Starts an item with a line of documentation.
+macro_rules! doc {
+    ($code:expr, $($format:tt)*) => {{
+        $code.gap();
+        $code.line(format_args!("/// {}", format_args!($($format)*)))
+    }};
+}
+
+#[derive(Default)]
+pub struct Code {
+    pub text: String,
+    depth: usize,
+    /// The line that is being formatted.
+    pending: String,
+}
+
+impl Code {
+    /// A line that ends in a bracket indents those after it, up to one that starts with a bracket.
+    pub fn line(&mut self, line: fmt::Arguments) {
+        self.pending.clear();
+        self.pending.write_fmt(line).expect("a string takes any text");
+        self.depth -= usize::from(self.pending.starts_with(['}', ']']));
+        self.indent();
+        let continued = self.pending.contains('\n').then(|| "\n".to_owned() + &"    ".repeat(self.depth));
+        match continued {
+            Some(indented) => self.text.push_str(&self.pending.replace('\n', &indented)),
+            None => self.text.push_str(&self.pending),
+        }
+        self.text.push('\n');
+        self.depth += usize::from(self.pending.ends_with(['{', '[']));
+    }
+
+    /// Adds text that has its own indentation.
+    pub fn template(&mut self, text: &str) {
+        self.gap();
+        for line in text.lines() {
+            if !line.is_empty() {
+                self.indent();
+            }
+            self.text.push_str(line);
+            self.text.push('\n');
+        }
+    }
+
+    /// An empty line, except at the start of a block.
+    pub fn gap(&mut self) {
+        if !self.text.ends_with("{\n") {
+            self.text.push('\n');
+        }
+    }
+
+    /// Writes a documented module, unless `body` writes nothing.
+    pub fn module(&mut self, doc: &str, name: &str, body: impl FnOnce(&mut Self)) {
+        let start = self.text.len();
+        doc!(self, "{doc}");
+        if self.depth == 0 {
+            self.text.push_str(ATTRIBUTES);
+        }
+        put!(self, "pub mod {name} {{");
+        put!(self, "use super::hlsl;");
+        let empty = self.text.len();
+        body(self);
+        let is_empty = self.text.len() == empty;
+        put!(self, "}}");
+        if is_empty {
+            self.text.truncate(start);
+        }
+    }
+
+    fn indent(&mut self) {
+        (0..self.depth).for_each(|_| self.text.push_str("    "));
+    }
+}
+
+/// For each outermost module. These lints judge what the HLSL decides (its names, sizes and
+/// numbers) or what only the user's program can (which items it uses).
+pub const ATTRIBUTES: &str = "#[rustfmt::skip]
+#[allow(unused, unsafe_code, unreachable_pub, nonstandard_style, clippy::approx_constant, clippy::cast_lossless)]
+#[allow(clippy::cast_possible_truncation, clippy::cast_possible_wrap, clippy::cast_sign_loss, clippy::enum_variant_names)]
+#[allow(clippy::large_const_arrays, clippy::large_stack_arrays, clippy::large_types_passed_by_value, clippy::module_inception)]
+#[allow(clippy::must_use_candidate, clippy::pub_underscore_fields, clippy::return_self_not_must_use, clippy::struct_excessive_bools)]
+#[allow(clippy::struct_field_names, clippy::too_many_lines, clippy::trivially_copy_pass_by_ref, clippy::type_complexity)]
+#[allow(clippy::upper_case_acronyms, clippy::used_underscore_binding, clippy::wrong_self_convention)]
+";
+
+/// Users' text as a code span of a comment. Nothing in it can end the span or the line.
+pub struct Quoted<T>(pub T);
+
+impl<T: AsRef<str>> fmt::Display for Quoted<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "`{}`", self.0.as_ref().replace('`', "'").escape_debug())
+    }
+}
+
+/// A number whose digits are grouped if it has many.
+pub struct Grouped<T>(pub T);
+
+impl<T: fmt::Debug> fmt::Display for Grouped<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let text = format!("{:?}", self.0);
+        let (digits, exponent) = text.split_at(text.find('e').unwrap_or(text.len()));
+        let (sign, digits) = digits.split_at(usize::from(digits.starts_with('-')));
+        let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+        if whole.len() <= 5 && fraction.len() <= 5 {
+            return f.write_str(&text);
+        }
+        f.write_str(sign)?;
+        for (index, digit) in whole.chars().enumerate() {
+            let starts_group = index > 0 && (whole.len() - index) % 3 == 0;
+            write!(f, "{}{digit}", if starts_group { "_" } else { "" })?;
+        }
+        for (index, digit) in fraction.chars().enumerate() {
+            let separator = if index % 3 == 0 { "_" } else { "" };
+            write!(f, "{}{digit}", if index == 0 { "." } else { separator })?;
+        }
+        f.write_str(exponent)
+    }
+}
+
+/// The items, separated by commas.
+pub fn list<T: fmt::Display>(items: impl IntoIterator<Item = T>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_numbers_are_grouped() {
+        assert_eq!(list([65535, -1234567].map(Grouped)), "65535, -1_234_567");
+        let floats = [0.5, 0.12345678, 1.1754944e-38, 100000.0f32].map(Grouped);
+        assert_eq!(list(floats), "0.5, 0.123_456_78, 1.175_494_4e-38, 100_000.0");
+    }
+
+    #[test]
+    fn quoted_text_stays_in_its_span_and_line() {
+        assert_eq!(Quoted("a`\r\nfn b() {}\u{202e}").to_string(), r"`a\'\r\nfn b() {}\u{202e}`");
+    }
+}

@@ -1,0 +1,210 @@
+//! Gives pipelines their root signatures: the one written in HLSL, or else a derived one.
+
+mod derive;
+mod write;
+
+use hlsl_sema::Stage;
+use hlsl_sema::root_signature::{self, ResourceUse, RootSignature, Scope as RootScope};
+use rustc_hash::FxHashMap;
+
+use super::bindings::{Facts, Users};
+use super::files::{Form, Line};
+use super::names::{Case, Scope, convert};
+use super::pipeline::Member;
+use crate::data::Ty;
+use crate::shader::{Unit, Written};
+use crate::{Error, Location, Pipeline, Setting};
+pub use write::write;
+
+pub struct Root<'a> {
+    /// Of its module.
+    pub name: String,
+    signature: RootSignature,
+    needs: Vec<Need<'a>>,
+    /// The name of each parameter of a derived signature that is a table.
+    table_names: Vec<Option<String>>,
+}
+
+/// A resource that some stages use, at the same registers.
+#[derive(Clone)]
+struct Need<'a> {
+    facts: Facts<'a>,
+    users: Users,
+    /// The first form that has it.
+    form: &'a Form<'a>,
+    line: Line<'a>,
+    /// `None` if variants or stages disagree on it.
+    contents: Option<&'a Ty>,
+}
+
+impl Need<'_> {
+    fn as_use(&self) -> ResourceUse<'_> {
+        let Facts { name, class, space, register, count, kind, .. } = self.facts;
+        let has_counter = self.users.counter;
+        ResourceUse { name, span: None, class, kind, has_counter, space, register, count }
+    }
+}
+
+/// One variant of one stage.
+type Use<'a> = (&'a Form<'a>, &'a Unit);
+
+fn uses<'a>(members: &[Member<'a>]) -> Vec<Use<'a>> {
+    members.iter().flat_map(|member| member.file.units_of(member.item)).collect()
+}
+
+#[derive(Default)]
+struct Needs<'a> {
+    all: Vec<Need<'a>>,
+    known: FxHashMap<Facts<'a>, usize>,
+}
+
+impl<'a> Needs<'a> {
+    fn of(uses: &[Use<'a>]) -> Vec<Need<'a>> {
+        let mut needs = Self::default();
+        for &(form, unit) in uses {
+            for bound in unit.bindings.iter().filter(|bound| bound.used) {
+                let resource = &form.shader.resources[bound.resource as usize];
+                needs.add(Need {
+                    facts: Facts::new(resource, bound),
+                    users: Users::of(bound, unit.profile.stage),
+                    form,
+                    line: form.line(resource.place),
+                    contents: resource.contents.as_ref(),
+                });
+            }
+        }
+        needs.all
+    }
+
+    /// Gives its index.
+    fn add(&mut self, need: Need<'a>) -> usize {
+        let identity = Facts { stride: 0, ..need.facts };
+        let at = *self.known.entry(identity).or_insert_with(|| {
+            self.all.push(need.clone());
+            self.all.len() - 1
+        });
+        let known = &mut self.all[at];
+        known.users.add(need.users);
+        known.facts.stride = known.facts.stride.max(need.facts.stride);
+        known.contents = known.contents.filter(|_| known.contents == need.contents);
+        at
+    }
+}
+
+fn parse(written: &Written) -> RootSignature {
+    let scope = if written.local { RootScope::Local } else { RootScope::Global };
+    root_signature::parse(&written.text, None, written.version, scope)
+        .expect("the compiler has accepted this root signature")
+}
+
+/// The distinct root signatures that `uses` have in HLSL, each with the uses that it serves.
+fn written<'a>(uses: &[Use<'a>]) -> Vec<(RootSignature, Vec<Use<'a>>)> {
+    let mut groups: Vec<(RootSignature, Vec<Use>)> = Vec::new();
+    let (mut by_text, mut by_bytes) = (FxHashMap::default(), FxHashMap::default());
+    for &each in uses {
+        let Some(written) = &each.1.root_signature else { continue };
+        let at = *by_text.entry(written).or_insert_with(|| {
+            let signature = parse(written);
+            *by_bytes.entry(signature.serialize()).or_insert_with(|| {
+                groups.push((signature, Vec::new()));
+                groups.len() - 1
+            })
+        });
+        groups[at].1.push(each);
+    }
+    let bare = uses.iter().filter(|(_, unit)| unit.root_signature.is_none());
+    groups.iter_mut().for_each(|group| group.1.extend(bare.clone()));
+    groups
+}
+
+/// Variants or stages that have different root signatures get a module for each.
+fn of_written<'a>(groups: Vec<(RootSignature, Vec<Use<'a>>)>) -> Vec<Root<'a>> {
+    let names = Scope::default().assign(&groups, 3, |(_, uses), round| {
+        let (form, unit) = uses[0];
+        convert(&["root", &form.label, unit.name()][..=round].join(" "), Case::Snake)
+    });
+    let root = |((signature, uses), name): ((_, Vec<Use<'a>>), _)| Root {
+        name,
+        signature,
+        needs: Needs::of(&uses),
+        table_names: Vec::new(),
+    };
+    groups.into_iter().zip(names).map(root).collect()
+}
+
+/// Those of a pipeline that the metadata does not list. Without `derive`, only written ones.
+pub fn of_implicit<'a>(members: &[Member<'a>], derive: bool) -> Result<Vec<Root<'a>>, Error> {
+    let uses = uses(members);
+    let groups = written(&uses);
+    if !groups.is_empty() || !derive {
+        return Ok(of_written(groups));
+    }
+    let location = members[0].file.line_of(members[0].item).location();
+    Ok(vec![derive::derive(&[uses], &[], &location)?])
+}
+
+/// Those of listed pipelines that share theirs.
+pub fn of_listed<'a>(pipelines: &[(&Pipeline, &[Member<'a>])]) -> Result<Vec<Root<'a>>, Error> {
+    let settings: Vec<&Pipeline> = pipelines.iter().map(|each| each.0).collect();
+    let each: Vec<Vec<Use>> = pipelines.iter().map(|each| uses(each.1)).collect();
+    let (groups, location) = (written(&each.concat()), &settings[0].name.location);
+    if groups.is_empty() {
+        return Ok(vec![derive::derive(&each, &settings, location)?]);
+    }
+    let entry_location = |(form, unit): Use| form.line(unit.entry().map(|x| x.place)).location();
+    if let Some(choice) = settings.iter().find_map(|settings| first_choice(settings)) {
+        return Err(Error::new("a root signature that is written in HLSL leaves nothing to choose")
+            .at(&choice.location, "chosen here")
+            .at(&entry_location(groups[0].1[0]), "this entry point has one"));
+    }
+    if let [first, second] = &groups.iter().map(|x| x.1[0]).filter(|x| x.0.label.is_empty()).take(2).collect::<Vec<_>>()[..] {
+        return Err(Error::new("the entry points of a pipeline have different root signatures")
+            .at(location, "this pipeline")
+            .at(&entry_location(*first), "one is here")
+            .at(&entry_location(*second), "another is here"));
+    }
+    let roots = of_written(groups);
+    roots.iter().try_for_each(|root| root.check(location))?;
+    Ok(roots)
+}
+
+fn first_choice(settings: &Pipeline) -> Option<&Setting> {
+    let tables = settings.tables.iter().map(|table| &table.0);
+    let samplers = settings.static_samplers.iter().map(|sampler| &sampler.0);
+    settings.root_constants.iter().chain(&settings.root_descriptors).chain(tables).chain(samplers).next()
+}
+
+/// A library's `GlobalRootSignature`s and `LocalRootSignature`s.
+pub fn of_subobjects(member: Member<'_>) -> Vec<Root<'_>> {
+    if member.item.stage != Stage::Library {
+        return Vec::new();
+    }
+    let (uses, mut known) = (uses(&[member]), FxHashMap::default());
+    let all = uses.iter().flat_map(|&(form, unit)| unit.subobjects.iter().map(move |x| (form, x)));
+    let all = all.filter_map(|(form, each)| Some((&*each.name, &*form.label, each.root_signature.as_ref()?)));
+    let all: Vec<_> = all.filter(|each| known.insert((each.0, each.2), ()).is_none()).collect();
+    let labelled: Vec<_> = all.iter().map(|each| (each.0, each.1)).collect();
+    let names = Scope::of_module().convert_labelled(&labelled, Case::Snake);
+    let root = |(each, name): (&(_, _, &Written), _)| Root {
+        name,
+        signature: parse(each.2),
+        needs: Needs::of(&uses),
+        table_names: Vec::new(),
+    };
+    all.iter().zip(names).map(root).collect()
+}
+
+impl Root<'_> {
+    /// Every stage must reach what it uses, whether or not it declares the signature itself.
+    fn check(&self, pipeline: &Location) -> Result<(), Error> {
+        for need in &self.needs {
+            let stages = need.users.stages();
+            let mut problems = stages.flat_map(|stage| self.signature.check_shader(stage, [need.as_use()]));
+            if let Some(problem) = problems.next() {
+                let error = Error::new(problem.message).at(&need.line.location(), "declared here");
+                return Err(error.at(pipeline, "in this pipeline"));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,243 @@
+//! Writes a root signature's module: its bytes, its indices and offsets, and its arguments.
+
+use hlsl_sema::root_signature::{
+    Location, Parameter, ParameterKind, Registers, RootFlags, Visibility, range_offsets,
+};
+use hlsl_sema::types::ResourceClass;
+
+use super::{Need, Root};
+use crate::generate::Embedded;
+use crate::generate::code::{Code, Grouped, Quoted, list};
+use crate::generate::names::{Case, Scope, convert};
+use crate::generate::types::Site;
+
+/// Where a root signature binds a resource for some of the stages that use it.
+struct Placed<'a> {
+    need: &'a Need<'a>,
+    visibility: Visibility,
+    parameter: u32,
+    /// Set in a table.
+    offset: Option<u64>,
+    /// The words of its name, once that is unique.
+    constant: String,
+}
+
+struct Writer<'a> {
+    site: Site<'a>,
+    parameters: &'a [Parameter],
+    placed: Vec<Placed<'a>>,
+    /// For each parameter, the words of its name.
+    names: Vec<String>,
+}
+
+pub fn write(code: &mut Code, site: Site, root: &Root, embedded: &mut Embedded) {
+    let site = site.inner();
+    code.module("A root signature, and where it binds each resource.", &root.name, |code| {
+        let container = hlsl_dxil::container::of_root_signature(&root.signature);
+        let bytes = embedded.add("root signature", format!("b\"{}\"", escape(&container)));
+        doc!(code, "The bytes for `CreateRootSignature`.");
+        put!(code, "pub static SIGNATURE: &[u8] = {};", site.path(&bytes));
+        let mut scope = Scope::reserving(["SIGNATURE", "Arguments", "hlsl", "u32", "T"]);
+        let writer = Writer::new(site, root, &mut scope);
+        let is_local = root.signature.flags.contains(RootFlags::LOCAL_ROOT_SIGNATURE);
+        writer.constants(code, &mut scope);
+        writer.arguments(code, is_local);
+    });
+}
+
+/// A digit after `\0` would look like octal.
+fn escape(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(2 * bytes.len());
+    for (index, &byte) in bytes.iter().enumerate() {
+        match (byte, bytes.get(index + 1)) {
+            (0, Some(b'0'..=b'9')) | (1.., _) => text.extend(byte.escape_ascii().map(char::from)),
+            (0, _) => text.push_str("\\0"),
+        }
+    }
+    text
+}
+
+fn place<'a>(root: &'a Root) -> Vec<Placed<'a>> {
+    let mut placed = Vec::new();
+    for need in &root.needs {
+        for (visibility, location) in root.signature.locate(&need.as_use()) {
+            let (parameter, offset) = match location {
+                Location::Constants { parameter } | Location::Descriptor { parameter } => (parameter, None),
+                Location::Table { parameter, offset } => (parameter, Some(offset)),
+                Location::StaticSampler { .. } => continue,
+            };
+            if need.users.stages().any(|stage| visibility.reaches(stage)) {
+                placed.push(Placed { need, visibility, parameter, offset, constant: String::new() });
+            }
+        }
+    }
+    placed.sort_by_key(|each| (each.parameter, each.offset));
+    placed
+}
+
+/// The name of a parameter that has none from a resource or a setting: `cbv b1`, `table t0 space2`.
+fn unnamed(parameter: &Parameter) -> String {
+    let (kind, registers) = match &parameter.kind {
+        ParameterKind::Constants { registers, .. } => ("constants".to_owned(), Some(registers)),
+        ParameterKind::Descriptor { registers, .. } => (format!("{:?}", registers.class), Some(registers)),
+        ParameterKind::Table(ranges) => ("table".to_owned(), ranges.first().map(|x| &x.registers)),
+    };
+    match registers {
+        Some(Registers { class, first, space: 0, .. }) => format!("{kind} {}{first}", class.letter()),
+        Some(Registers { class, first, space, .. }) => {
+            format!("{kind} {}{first} space{space}", class.letter())
+        }
+        None => kind,
+    }
+}
+
+fn visibility_label(visibility: Visibility) -> String {
+    if visibility == Visibility::All { String::new() } else { format!("{visibility:?}") }
+}
+
+impl<'a> Writer<'a> {
+    fn new(site: Site<'a>, root: &'a Root, scope: &mut Scope) -> Self {
+        let (parameters, mut placed) = (&root.signature.parameters, place(root));
+        let constants = scope.assign(&placed, 4, |each, round| {
+            let (name, stage) = (each.need.facts.name, visibility_label(each.visibility));
+            match round {
+                0 => convert(name, Case::Upper),
+                1 => convert(&format!("{name} {}", each.need.form.label), Case::Upper),
+                2 => convert(&format!("{name} {stage}"), Case::Upper),
+                _ => convert(name, Case::Verbatim),
+            }
+        });
+        placed.iter_mut().zip(constants).for_each(|(each, name)| each.constant = name);
+        let name = |(index, parameter): (usize, &Parameter)| {
+            let sole = placed.iter().find(|x| x.parameter as usize == index && x.offset.is_none());
+            let given = root.table_names.get(index).cloned().flatten();
+            sole.map(|each| each.constant.clone()).or(given).unwrap_or_else(|| unnamed(parameter))
+        };
+        let names = parameters.iter().enumerate().map(name).collect();
+        Self { site, parameters, placed, names }
+    }
+
+    fn at(&self, parameter: usize) -> &[Placed<'a>] {
+        let start = self.placed.partition_point(|each| (each.parameter as usize) < parameter);
+        let end = self.placed.partition_point(|each| each.parameter as usize <= parameter);
+        &self.placed[start..end]
+    }
+
+    /// The names of the parameters. Equal ones are told apart by the stage that sees them.
+    fn converted_names(&self, indices: &[usize], scope: &mut Scope, case: Case) -> Vec<String> {
+        let labels: Vec<_> = indices.iter().map(|&at| visibility_label(self.parameters[at].visibility)).collect();
+        let labelled: Vec<_> = indices.iter().zip(&labels).map(|(&at, x)| (&*self.names[at], &**x)).collect();
+        scope.convert_labelled(&labelled, case)
+    }
+
+    fn constants(&self, code: &mut Code, scope: &mut Scope) {
+        let is_table = |at: usize| matches!(self.parameters[at].kind, ParameterKind::Table(_));
+        let all = 0..self.parameters.len();
+        let own: Vec<usize> = all.filter(|&at| is_table(at) || self.at(at).is_empty()).collect();
+        let mut own_names = own.iter().zip(self.converted_names(&own, scope, Case::Upper)).peekable();
+        for (index, parameter) in self.parameters.iter().enumerate() {
+            let name = own_names.next_if(|each| *each.0 == index).map(|each| each.1);
+            match (&parameter.kind, name) {
+                (ParameterKind::Table(ranges), Some(name)) => {
+                    let ends = range_offsets(ranges).map(|(x, start)| start + u64::from(x.registers.count.unwrap_or(1)));
+                    let len = Grouped(ends.max().unwrap_or(0).min(u32::MAX.into()));
+                    doc!(code, "A descriptor table.");
+                    put!(code, "pub const {name}: hlsl::Table = hlsl::Table {{ parameter: {index}, len: {len} }};");
+                }
+                (_, Some(name)) => {
+                    doc!(code, "The index of a parameter that this pipeline does not use.");
+                    put!(code, "pub const {name}: u32 = {index};");
+                }
+                (_, None) => {}
+            }
+            self.at(index).iter().for_each(|each| write_placed(code, each));
+            if is_table(index) && !self.at(index).is_empty() {
+                let name = scope.fresh(convert(&self.names[index], Case::Camel));
+                self.table_struct(code, index, &name);
+            }
+        }
+    }
+
+    /// Lets the host name every descriptor of a table, so that a new one is a compile error.
+    fn table_struct(&self, code: &mut Code, index: usize, name: &str) {
+        let mut slots: Vec<&Placed> = self.at(index).iter().collect();
+        slots.dedup_by_key(|each| each.offset);
+        let constants: Vec<&str> = slots.iter().map(|each| &*each.constant).collect();
+        let fields = Scope::default().convert_all(&constants, Case::Snake);
+        doc!(code, "Something for each resource in the table at index {index}.");
+        put!(code, "pub struct {name}<T> {{");
+        for (slot, field) in slots.iter().zip(&fields) {
+            put!(code, "/// {}", Quoted(slot.need.facts.name));
+            put!(code, "pub {field}: T,");
+        }
+        put!(code, "}}");
+        code.gap();
+        put!(code, "impl<T> {name}<T> {{");
+        doc!(code, "Each field with its place in the table.");
+        put!(code, "pub fn slots(self) -> [(hlsl::Slot, T); {}] {{", slots.len());
+        put!(code, "[{}]", list(constants.iter().zip(&fields).map(|(a, b)| format!("({a}, self.{b})"))));
+        put!(code, "}}");
+        put!(code, "}}");
+    }
+
+    /// Root constants have their buffer's type if that is the only one, and fills them exactly.
+    fn constants_type(&self, index: usize, dwords: u32) -> String {
+        let mut needs = self.at(index).iter().map(|each| each.need);
+        let typed = needs.next().and_then(|first| Some((first.form, first.contents?)));
+        let typed = typed.filter(|(_, ty)| ty.size().div_ceil(4) <= dwords && ty.size() > 0);
+        match typed.filter(|&(_, ty)| needs.all(|other| other.contents == Some(ty))) {
+            Some((form, ty)) => self.site.stored(form, ty),
+            None => format!("[u32; {}]", Grouped(dwords)),
+        }
+    }
+
+    fn arguments(&self, code: &mut Code, is_local: bool) {
+        let all: Vec<usize> = (0..self.parameters.len()).collect();
+        if all.is_empty() || is_local {
+            return;
+        }
+        let fields = self.converted_names(&all, &mut Scope::default(), Case::Snake);
+        let mut values = Vec::new();
+        doc!(code, "A value for each root parameter.");
+        put!(code, "#[derive(Clone, Copy)]");
+        put!(code, "pub struct Arguments {{");
+        for (index, (parameter, field)) in self.parameters.iter().zip(&fields).enumerate() {
+            let (ty, value) = match &parameter.kind {
+                ParameterKind::Constants { dwords, .. } => (
+                    self.constants_type(index, *dwords),
+                    format!("Constants(hlsl::bytes_of(::core::slice::from_ref(&self.{field})))"),
+                ),
+                ParameterKind::Descriptor { registers: Registers { class, .. }, .. } => {
+                    debug_assert_ne!(*class, ResourceClass::Sampler);
+                    ("hlsl::Address".to_owned(), format!("{class:?}(self.{field})"))
+                }
+                ParameterKind::Table(_) => ("hlsl::Descriptor".to_owned(), format!("Table(self.{field})")),
+            };
+            put!(code, "/// Parameter {index}.");
+            put!(code, "pub {field}: {ty},");
+            values.push(value);
+        }
+        put!(code, "}}");
+        code.gap();
+        put!(code, "impl Arguments {{");
+        doc!(code, "The values, in the order of the parameters.");
+        put!(code, "pub const fn list(&self) -> [hlsl::Argument<'_>; {}] {{", values.len());
+        put!(code, "[");
+        values.iter().for_each(|value| put!(code, "hlsl::Argument::{value},"));
+        put!(code, "]");
+        put!(code, "}}");
+        put!(code, "}}");
+    }
+}
+
+fn write_placed(code: &mut Code, placed: &Placed) {
+    let Placed { need, parameter, constant, .. } = placed;
+    let (name, line) = (Quoted(need.facts.name), need.line);
+    let Some(offset) = placed.offset else {
+        doc!(code, "The index of the parameter for {name} at {line}.");
+        return put!(code, "pub const {constant}: u32 = {parameter};");
+    };
+    doc!(code, "The descriptor for {name} at {line}.");
+    let (offset, binding) = (Grouped(offset), need.facts.literal(need.users));
+    put!(code, "pub const {constant}: hlsl::Slot = hlsl::Slot {{ parameter: {parameter}, offset: {offset}, binding: {binding} }};");
+}

@@ -1,0 +1,237 @@
+/// A compiled entry point or library.
+#[derive(Clone, Copy, Debug)]
+pub struct Shader {
+    /// The entry point's name in HLSL. A library has none.
+    pub name: &'static str,
+    /// Exactly one stage.
+    pub stage: Stages,
+    /// The shader model that it needs, such as `(6, 0)`.
+    pub model: (u8, u8),
+    /// Its `[numthreads]`; `[1, 1, 1]` in a stage that has no groups.
+    pub thread_group_size: [u32; 3],
+    pub(super) code: Code,
+}
+
+impl Shader {
+    /// The signed container.
+    pub const fn dxil(&self) -> &'static [u8] {
+        self.code.dxil
+    }
+
+    /// The fewest groups that cover this many threads: the arguments of `Dispatch`.
+    pub const fn groups(&self, threads: [u32; 3]) -> [u32; 3] {
+        let size = self.thread_group_size;
+        [threads[0].div_ceil(size[0]), threads[1].div_ceil(size[1]), threads[2].div_ceil(size[2])]
+    }
+}
+
+impl ::core::fmt::Debug for Code {
+    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+        write!(f, "{} bytes", self.dxil.len())
+    }
+}
+
+/// A set of shader stages.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Stages(u32);
+
+#[allow(missing_docs)]
+impl Stages {
+    pub const NONE: Self = Self(0);
+    pub const PIXEL: Self = Self(1);
+    pub const VERTEX: Self = Self(1 << 1);
+    pub const GEOMETRY: Self = Self(1 << 2);
+    pub const HULL: Self = Self(1 << 3);
+    pub const DOMAIN: Self = Self(1 << 4);
+    pub const COMPUTE: Self = Self(1 << 5);
+    pub const LIBRARY: Self = Self(1 << 6);
+    pub const RAY_GENERATION: Self = Self(1 << 7);
+    pub const INTERSECTION: Self = Self(1 << 8);
+    pub const ANY_HIT: Self = Self(1 << 9);
+    pub const CLOSEST_HIT: Self = Self(1 << 10);
+    pub const MISS: Self = Self(1 << 11);
+    pub const CALLABLE: Self = Self(1 << 12);
+    pub const MESH: Self = Self(1 << 13);
+    pub const AMPLIFICATION: Self = Self(1 << 14);
+
+    /// The stages of both sets.
+    pub const fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    /// Whether it has every stage of `other`.
+    pub const fn contains(self, other: Self) -> bool {
+        self.0 & other.0 == other.0
+    }
+}
+
+/// A resource and its registers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Binding {
+    /// Its name in HLSL.
+    pub name: &'static str,
+    /// The kind of its registers.
+    pub class: Class,
+    /// The first register.
+    pub register: u32,
+    /// The register space.
+    pub space: u32,
+    /// The number of registers; `u32::MAX` for an unbounded array, as in Direct3D.
+    pub count: u32,
+    /// The view that it needs.
+    pub dimension: Dimension,
+    /// The bytes of a structured buffer's element, or of a constant buffer. Otherwise 0.
+    pub stride: u32,
+    /// Whether a shader uses its hidden counter.
+    pub counter: bool,
+    /// The stages that use it, in any variant.
+    pub stages: Stages,
+}
+
+impl Binding {
+    /// The `SizeInBytes` of a constant buffer's view: its size, rounded up to 256.
+    pub const fn view_size(&self) -> u32 {
+        self.stride.next_multiple_of(256)
+    }
+}
+
+/// A kind of register, with the values of `D3D12_DESCRIPTOR_RANGE_TYPE`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Class {
+    /// `t`
+    Srv,
+    /// `u`
+    Uav,
+    /// `b`
+    Cbv,
+    /// `s`
+    Sampler,
+}
+
+/// The shape of a resource's view.
+#[allow(missing_docs)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Dimension {
+    ConstantBuffer,
+    TextureBuffer,
+    TypedBuffer,
+    RawBuffer,
+    StructuredBuffer,
+    Texture1D,
+    Texture1DArray,
+    Texture2D,
+    Texture2DArray,
+    Texture2DMs,
+    Texture2DMsArray,
+    Texture3D,
+    TextureCube,
+    TextureCubeArray,
+    FeedbackTexture2D,
+    FeedbackTexture2DArray,
+    AccelerationStructure,
+    Sampler,
+}
+
+impl Dimension {
+    /// Its value as a `D3D12_SRV_DIMENSION` or a `D3D12_UAV_DIMENSION`; 0 if it has none.
+    pub const fn view(self) -> i32 {
+        match self {
+            Self::ConstantBuffer | Self::Sampler => 0,
+            Self::TextureBuffer | Self::TypedBuffer | Self::RawBuffer | Self::StructuredBuffer => 1,
+            Self::Texture1D => 2,
+            Self::Texture1DArray => 3,
+            Self::Texture2D | Self::FeedbackTexture2D => 4,
+            Self::Texture2DArray | Self::FeedbackTexture2DArray => 5,
+            Self::Texture2DMs => 6,
+            Self::Texture2DMsArray => 7,
+            Self::Texture3D => 8,
+            Self::TextureCube => 9,
+            Self::TextureCubeArray => 10,
+            Self::AccelerationStructure => 11,
+        }
+    }
+}
+
+/// A root parameter that is a descriptor table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Table {
+    /// Its index in the root signature.
+    pub parameter: u32,
+    /// The descriptors that it spans, counting an unbounded array as one.
+    pub len: u32,
+}
+
+/// A resource's place in a descriptor table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Slot {
+    /// The table's index in the root signature.
+    pub parameter: u32,
+    /// In descriptors from the table's start.
+    pub offset: u32,
+    /// The resource.
+    pub binding: Binding,
+}
+
+/// A buffer's `D3D12_GPU_VIRTUAL_ADDRESS`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Address(pub u64);
+
+/// The `D3D12_GPU_DESCRIPTOR_HANDLE` at which a table starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Descriptor(pub u64);
+
+/// The value of one root parameter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Argument<'a> {
+    /// For `Set*Root32BitConstants`. Data that ends in a 16-bit value may fall short of a word.
+    Constants(&'a [u8]),
+    /// For `Set*RootConstantBufferView`.
+    Cbv(Address),
+    /// For `Set*RootShaderResourceView`.
+    Srv(Address),
+    /// For `Set*RootUnorderedAccessView`.
+    Uav(Address),
+    /// For `Set*RootDescriptorTable`.
+    Table(Descriptor),
+}
+
+/// How a vertex shader's inputs are read from vertex buffers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct InputLayout {
+    /// One for each semantic and index.
+    pub elements: &'static [InputElement],
+    /// The stride of the buffer in each slot.
+    pub strides: &'static [u32],
+}
+
+/// The fields of a `D3D12_INPUT_ELEMENT_DESC`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct InputElement {
+    /// Without its index.
+    pub semantic: &'static ::core::ffi::CStr,
+    /// The semantic's index.
+    pub index: u32,
+    /// A `DXGI_FORMAT`.
+    pub format: i32,
+    /// The vertex buffer.
+    pub slot: u32,
+    /// In bytes from the start of the vertex.
+    pub offset: u32,
+    /// `None` for per-vertex data. Otherwise the instances that share one value.
+    pub instance_step: Option<u32>,
+}
+
+/// A name that a library exports: a shader or a subobject.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Export {
+    /// Its name in HLSL.
+    pub name: &'static str,
+    /// The same in UTF-16, ending in a zero, as Direct3D takes it.
+    pub wide_name: &'static [u16],
+    /// None for a subobject.
+    pub stage: Stages,
+    /// The bytes of its payload, or of a callable shader's parameter.
+    pub payload_size: u32,
+    /// The bytes of its hit attributes.
+    pub attribute_size: u32,
+}
