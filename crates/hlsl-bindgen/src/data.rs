@@ -70,11 +70,22 @@ impl Number {
 pub enum Ty {
     Number(Number),
     /// Also a vector. Nothing pads the last element.
-    Array { element: Box<Ty>, length: u32, stride: u32 },
+    Array {
+        element: Box<Ty>,
+        length: u32,
+        stride: u32,
+    },
     /// `vectors` is an array of the rows or of the columns.
-    Matrix { row_major: bool, vectors: Box<Ty> },
+    Matrix {
+        row_major: bool,
+        vectors: Box<Ty>,
+    },
     /// The [`Definition`] with this id.
-    Named { id: u64, size: u32, alignment: u32 },
+    Named {
+        id: u64,
+        size: u32,
+        alignment: u32,
+    },
 }
 
 impl Ty {
@@ -144,8 +155,14 @@ pub struct Definition {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Body {
     /// The fields are in the order of their offsets.
-    Struct { size: u32, fields: Vec<Field> },
-    Enum { number: Number, enumerators: Vec<(Name, i64)> },
+    Struct {
+        size: u32,
+        fields: Vec<Field>,
+    },
+    Enum {
+        number: Number,
+        enumerators: Vec<(Name, i64)>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

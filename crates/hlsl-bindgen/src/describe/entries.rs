@@ -44,12 +44,17 @@ impl Describer<'_> {
             let required = element.system_value == Some(SystemValue::Position)
                 || matches!(
                     element.interpretation,
-                    Interpretation::Arbitrary | Interpretation::ClipCull | Interpretation::TessFactor
+                    Interpretation::Arbitrary
+                        | Interpretation::ClipCull
+                        | Interpretation::TessFactor
                 );
             rows.extend(element.indices.iter().zip(first_row..).map(|(&index, row)| {
                 let (semantic, number) = (element.name.into(), Number::of(element.scalar));
                 let columns = element.columns;
-                Row { link: Link { semantic, index, row, column, columns, number, required }, place }
+                Row {
+                    link: Link { semantic, index, row, column, columns, number, required },
+                    place,
+                }
             }));
         }
         rows
@@ -64,7 +69,8 @@ impl Describer<'_> {
             return (Vec::new(), None);
         };
         let (types, function) = (&self.program.types, &self.program.functions[entry.main.function]);
-        let only = first.parameter.filter(|_| inputs.iter().all(|x| x.parameter == first.parameter));
+        let only =
+            first.parameter.filter(|_| inputs.iter().all(|x| x.parameter == first.parameter));
         let holder = match only.map(|index| types[function.parameters[index as usize].ty]) {
             Some(Type::Struct(id)) => Some(&types.structs[id]),
             _ => None,

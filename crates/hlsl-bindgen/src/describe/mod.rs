@@ -6,7 +6,7 @@ mod types;
 use hlsl_sema::hir::{ExprKind, Intrinsic, Method, Modifiers, Role, Storage, qualified_name};
 use hlsl_sema::interface::{Bindings, EntryPoint, Origin, Packing, ResourceId, Resources};
 use hlsl_sema::root_signature::{self, RootFlags, RootSignature};
-use hlsl_sema::types::{Handle, ResourceKind, TypeId};
+use hlsl_sema::types::{Field, Handle, ResourceKind, Type, TypeId};
 use hlsl_sema::{Profile, Program, Stage};
 use hlsl_syntax::{Span, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -99,7 +99,7 @@ impl Describer<'_> {
 
     fn contents(&mut self, id: ResourceId) -> Option<Ty> {
         match self.resources.block(id) {
-            Some(block) => Some(self.block(id, block)),
+            Some(block) => self.block(id, block),
             None => self.element(&self.resources[id].handle),
         }
     }
@@ -115,13 +115,17 @@ impl Describer<'_> {
 
     fn values(&mut self) {
         let program = self.program;
+        let has_unnamed_field = |ty: &Type| {
+            let is_unnamed = |field: &Field| field.name.as_str().is_empty();
+            matches!(*ty, Type::Struct(id) if program.types.structs[id].fields.iter().any(is_unnamed))
+        };
         for global in program.globals.values() {
             let is_constant = global.storage == Storage::Static
                 && global.modifiers.contains(Modifiers::CONST)
-                && !global.is_local
-                && program.types.leaf_count(global.ty) <= MAX_VALUE_LEAVES;
+                && program.types.leaf_count(global.ty) <= MAX_VALUE_LEAVES
+                && !program.types.contains(global.ty, &has_unnamed_field);
             let Some(initializer) = global.initializer.filter(|_| is_constant) else { continue };
-            let Some(leaves) = program.constant_leaves(initializer) else { continue };
+            let Some(leaves) = literal_leaves(program, initializer) else { continue };
             let name = name_of(&global.scope, global.name);
             let Some(ty) = self.convert(global.ty, Packing::Natural, &name) else { continue };
             let bits = |leaf| match leaf {
@@ -200,8 +204,8 @@ impl Describer<'_> {
         };
         if container.profile.stage == Stage::Library {
             let rays = unit.entries.iter().filter(|entry| entry.stage != Stage::Callable);
-            (unit.payload_size, unit.attribute_size) = rays
-                .fold((reached.payload_size, reached.attribute_size), |largest, entry| {
+            (unit.payload_size, unit.attribute_size) =
+                rays.fold((reached.payload_size, reached.attribute_size), |largest, entry| {
                     (largest.0.max(entry.payload_size), largest.1.max(entry.attribute_size))
                 });
             unit.subobjects = self.subobjects();
@@ -224,15 +228,16 @@ impl Describer<'_> {
     fn bindings(&mut self, container: &Container) -> Vec<Bound> {
         let bindings = container.bindings;
         // An array that has registers of its own stands for its elements.
-        let whole = |id: ResourceId| match self.resources[id].origin {
-            Origin::Element { array, .. } if bindings.get(array).is_some() => array,
-            _ => id,
+        let whole = |id| {
+            let array = self.resources.whole(id);
+            if bindings.get(array).is_some() { array } else { id }
         };
         let used: FxHashSet<_> = bindings.used().iter().map(|&id| whole(id)).collect();
         let counters: FxHashSet<_> = container.counters.iter().map(|&id| whole(id)).collect();
         let ids = self.resources.iter().map(|(id, _)| id);
-        let ids: Vec<_> =
-            ids.filter(|id| whole(*id) == *id && (container.planned || used.contains(id))).collect();
+        let ids: Vec<_> = ids
+            .filter(|id| whole(*id) == *id && (container.planned || used.contains(id)))
+            .collect();
         let bound = ids.into_iter().filter_map(|id| {
             let binding = bindings.get(id)?;
             Some(Bound {
@@ -285,5 +290,15 @@ impl Describer<'_> {
             name = format!("{plain} {number}");
         }
         name
+    }
+}
+
+fn literal_leaves(
+    program: &Program,
+    expr: hlsl_sema::hir::ExprId,
+) -> Option<Vec<hlsl_sema::hir::Constant>> {
+    match program.exprs[expr].kind {
+        ExprKind::Constant(constant) => Some(vec![constant]),
+        _ => None,
     }
 }

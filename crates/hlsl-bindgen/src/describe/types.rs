@@ -8,11 +8,15 @@ use super::{Describer, name_of};
 use crate::data::{Bits, Body, Definition, Field, Number, Ty, Usage};
 use hlsl_syntax::Span;
 
+/// A larger type, which only an unused buffer can have, would not fit every host's address space.
+const MAX_SIZE: u32 = 1 << 30;
+
 impl Describer<'_> {
     /// `None` for a type that holds no number. An anonymous struct is named `hint`.
     pub(super) fn convert(&mut self, id: TypeId, packing: Packing, hint: &str) -> Option<Ty> {
         let layouts = &self.resources.layouts;
         Some(match self.program.types[id] {
+            _ if layouts.size(id, packing) > MAX_SIZE => return None,
             Type::Scalar(scalar) => Ty::Number(Number::of(scalar)),
             Type::Vector(scalar, length) => Ty::vector(Number::of(scalar), length.into()),
             Type::Matrix { scalar, rows, columns, row_major } => {
@@ -53,7 +57,12 @@ impl Describer<'_> {
         let enumerators = declared.enumerators.iter();
         let enumerators = enumerators.map(|&(name, value)| (name.as_str().into(), value)).collect();
         let name = qualified_name(&declared.scope, declared.name);
-        self.define(name, Some(declared.span), Usage::Structured, Body::Enum { number, enumerators })
+        self.define(
+            name,
+            Some(declared.span),
+            Usage::Structured,
+            Body::Enum { number, enumerators },
+        )
     }
 
     fn structure(&mut self, id: StructId, packing: Packing, hint: &str) -> Option<Ty> {
@@ -81,7 +90,10 @@ impl Describer<'_> {
         (!is_empty).then(|| self.define(name, declared.span, usage, body))
     }
 
-    pub(super) fn block(&mut self, id: ResourceId, layout: &BlockLayout) -> Ty {
+    pub(super) fn block(&mut self, id: ResourceId, layout: &BlockLayout) -> Option<Ty> {
+        if layout.size > MAX_SIZE {
+            return None;
+        }
         let fields = layout.members.iter().filter_map(|&(member, offset)| {
             let member = &self.program.globals[member];
             let ty = self.convert(member.ty, Packing::Rows, member.name.as_str())?;
@@ -89,8 +101,15 @@ impl Describer<'_> {
         });
         let mut fields: Vec<Field> = fields.collect();
         fields.sort_by_key(|field| field.offset);
+        // Members can overlap only in a buffer that no entry point uses.
+        fields.dedup_by(|next, kept| next.offset < kept.offset + kept.ty.size());
         let body = Body::Struct { size: layout.size, fields };
-        self.define(self.resources.name(id), Some(self.resources[id].span), Usage::Block, body)
+        Some(self.define(
+            self.resources.name(id),
+            Some(self.resources[id].span),
+            Usage::Block,
+            body,
+        ))
     }
 
     pub(super) fn define(

@@ -65,7 +65,8 @@ impl<'a> Facts<'a> {
             ResourceKind::TBuffer => "TextureBuffer".to_owned(),
             kind => format!("{kind:?}"),
         };
-        let stages = users.stages().map(stage_literal).reduce(|all, next| format!("{all}.union({next})"));
+        let stages =
+            users.stages().map(stage_literal).reduce(|all, next| format!("{all}.union({next})"));
         format!(
             "hlsl::Binding {{ name: {name:?}, class: hlsl::Class::{class:?}, register: {register}, \
              space: {space}, count: {count}, dimension: hlsl::Dimension::{dimension}, \

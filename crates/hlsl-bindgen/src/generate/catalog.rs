@@ -7,7 +7,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::files::{File, Form, Line, PATH_ROUNDS, path_name};
 use super::names::{Case, Scope, convert};
-use crate::Error;
 use crate::data::{Body, Definition, Usage, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -58,7 +57,7 @@ pub struct Member {
 }
 
 impl<'a> Catalog<'a> {
-    pub fn new(files: &'a [File<'a>]) -> Result<Self, Vec<Error>> {
+    pub fn new(files: &'a [File<'a>]) -> Self {
         let mut catalog = Self {
             files,
             headers: Vec::new(),
@@ -73,8 +72,7 @@ impl<'a> Catalog<'a> {
         catalog.share_types(&shader_files, &mut headers);
         catalog.share_values(&shader_files, &mut headers);
         catalog.name_everything();
-        let errors: Vec<Error> = catalog.types.iter().filter_map(overlap).collect();
-        if errors.is_empty() { Ok(catalog) } else { Err(errors) }
+        catalog
     }
 
     pub fn find(&self, form: &Form, id: u64) -> &Listed<'a> {
@@ -251,14 +249,4 @@ fn type_name(listed: &Listed, label: &str, round: usize) -> String {
     let label = if round == 0 { "" } else { label };
     let case = if round == TYPE_ROUNDS - 1 { Case::Verbatim } else { Case::Camel };
     convert(&format!("{} {usage} {label}", listed.definition.name), case)
-}
-
-fn overlap(listed: &Listed) -> Option<Error> {
-    let Body::Struct { fields, .. } = &listed.definition.body else { return None };
-    let [a, b] = fields.array_windows().find(|[a, b]| {
-        let share_bits = a.bits.is_some() && b.bits.is_some() && a.offset == b.offset;
-        !share_bits && a.offset.saturating_add(a.stored().size()) > b.offset
-    })?;
-    let message = format!("'{}' and '{}' overlap, so no Rust struct can hold both", a.name, b.name);
-    Some(Error::new(message).at(&listed.line.location(), "in this buffer"))
 }

@@ -32,7 +32,8 @@ impl Code {
         self.pending.write_fmt(line).expect("a string takes any text");
         self.depth -= usize::from(self.pending.starts_with(['}', ']']));
         self.indent();
-        let continued = self.pending.contains('\n').then(|| "\n".to_owned() + &"    ".repeat(self.depth));
+        let continued =
+            self.pending.contains('\n').then(|| "\n".to_owned() + &"    ".repeat(self.depth));
         match continued {
             Some(indented) => self.text.push_str(&self.pending.replace('\n', &indented)),
             None => self.text.push_str(&self.pending),

@@ -43,7 +43,12 @@ impl<'a> Generator<'a> {
             scope.reserve(name);
             match item.stage {
                 Stage::Library => doc!(code, "The library."),
-                stage => doc!(code, "The {stage} shader {} at {}.", Quoted(item.name), file.line_of(item)),
+                stage => doc!(
+                    code,
+                    "The {stage} shader {} at {}.",
+                    Quoted(item.name),
+                    file.line_of(item)
+                ),
             }
             let hot_reload = self.package.hot_reload;
             let compiled = |variant: usize| {
@@ -60,7 +65,8 @@ impl<'a> Generator<'a> {
             };
             let ty = "hlsl::Shader";
             let varying = Varying { constant: name, function: name, ty, key_path: "", keyed: true };
-            file.key.define(code, &varying, compiled, |compiled| self.shader_literal(item, compiled));
+            file.key
+                .define(code, &varying, compiled, |compiled| self.shader_literal(item, compiled));
         }
     }
 
@@ -119,7 +125,8 @@ struct Export<'a> {
 fn exports(unit: &Unit) -> impl Iterator<Item = (Export<'_>, u32)> {
     let shaders = unit.entries.iter().map(|entry| {
         let (payload_size, attribute_size) = (entry.payload_size, entry.attribute_size);
-        let export = Export { name: &entry.name, stage: Some(entry.stage), payload_size, attribute_size };
+        let export =
+            Export { name: &entry.name, stage: Some(entry.stage), payload_size, attribute_size };
         (export, entry.place)
     });
     let subobjects = unit.subobjects.iter().map(|each| {

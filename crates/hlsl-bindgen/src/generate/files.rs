@@ -126,7 +126,8 @@ impl<'a> File<'a> {
     }
 
     pub fn line_of(&self, item: &Item) -> Line<'a> {
-        let found = self.units_of(item).find_map(|(form, unit)| Some(form.line(unit.entry()?.place)));
+        let found =
+            self.units_of(item).find_map(|(form, unit)| Some(form.line(unit.entry()?.place)));
         found.unwrap_or(Line { file: self.module.file, line: 0 })
     }
 }
@@ -208,6 +209,7 @@ pub fn path_name(path: &str, round: usize) -> String {
         return convert(file, Case::Snake);
     }
     let stem = file.rsplit_once('.').map_or(file, |parts| parts.0);
-    let words = parts.take(round).fold(stem.to_owned(), |words, folder| format!("{folder} {words}"));
+    let words =
+        parts.take(round).fold(stem.to_owned(), |words, folder| format!("{folder} {words}"));
     convert(&words, Case::Snake)
 }

@@ -95,13 +95,26 @@ impl<'a> Layout<'a> {
             if let Some(other) = group.iter().find(|each| each.instance_step != instance_step) {
                 return Err(mixed_steps(slot, [group[0].attribute, other.attribute], inputs));
             }
-            let (offsets, stride, body) = vertex::lay_out(group.iter().map(|x| (x.attribute, x.format)));
-            layout.buffers.push(Buffer { slot, stride, per_instance: instance_step.is_some(), body });
+            let (offsets, stride, body) =
+                vertex::lay_out(group.iter().map(|x| (x.attribute, x.format)));
+            layout.buffers.push(Buffer {
+                slot,
+                stride,
+                per_instance: instance_step.is_some(),
+                body,
+            });
             for (&Chosen { attribute, format, .. }, start) in group.iter().zip(offsets) {
                 let offsets = (start..).step_by(format.size() as usize);
-                layout.elements.extend(attribute.indices.iter().zip(offsets).map(|(&index, offset)| {
-                    Element { semantic: &attribute.semantic, index, format, slot, offset, instance_step }
-                }));
+                layout.elements.extend(attribute.indices.iter().zip(offsets).map(
+                    |(&index, offset)| Element {
+                        semantic: &attribute.semantic,
+                        index,
+                        format,
+                        slot,
+                        offset,
+                        instance_step,
+                    },
+                ));
             }
         }
         Ok(layout)
@@ -117,7 +130,8 @@ impl<'a> Layout<'a> {
         let attributes = || forms().flatten().flat_map(|entry| &entry.attributes);
         for input in inputs {
             if !attributes().any(|each| setting_of(each, std::slice::from_ref(input)).is_some()) {
-                let (name, known) = (&input.semantic.text, attributes().map(indexed).collect::<Vec<_>>());
+                let (name, known) =
+                    (&input.semantic.text, attributes().map(indexed).collect::<Vec<_>>());
                 return Err(Error::new(format!("'{}' has no input '{name}'", item.name))
                     .at(&input.semantic.location, "named here")
                     .with_help(suggest(name, known.iter().map(String::as_str))));
@@ -129,11 +143,16 @@ impl<'a> Layout<'a> {
     /// For a vertex shader with all its inputs in one buffer, whose struct is in its file's module.
     pub fn write_default(code: &mut Code, site: Site, file: &File<'a>, item: &Item) {
         let mut units = file.units_of(item);
-        let Some((form, id)) = units.find_map(|(form, unit)| Some((form, unit.entry()?.vertex?))) else {
+        let Some((form, id)) = units.find_map(|(form, unit)| Some((form, unit.entry()?.vertex?)))
+        else {
             return;
         };
         let layouts = Self::of_forms(file, item, &[]).expect("only settings can be wrong");
-        doc!(code, "Reads every input from a buffer of [`{}`] in slot 0.", site.type_path(form, id));
+        doc!(
+            code,
+            "Reads every input from a buffer of [`{}`] in slot 0.",
+            site.type_path(form, id)
+        );
         Self::write_constant(code, file, &layouts, "super::");
     }
 

@@ -44,8 +44,10 @@ fn by_shared_defines<'a>(member: &Member<'a>, other: &File) -> Groups<'a> {
     for (variant, &form) in file.module.variants.iter().zip(&file.form_of) {
         let Some(entry) = file.entry(member.item, form) else { continue };
         let axes = file.module.axes.iter().zip(variant.choice);
-        let shared = axes.filter(|(axis, _)| other.module.axes.iter().any(|x| x.define == axis.define));
-        let mut defines: Vec<_> = shared.map(|(axis, &at)| (&*axis.define, &axis.values[at])).collect();
+        let shared =
+            axes.filter(|(axis, _)| other.module.axes.iter().any(|x| x.define == axis.define));
+        let mut defines: Vec<_> =
+            shared.map(|(axis, &at)| (&*axis.define, &axis.values[at])).collect();
         defines.sort_by_key(|defined| defined.0);
         let at = *result.known.entry(defines).or_insert_with_key(|defines| {
             result.groups.push((defines.clone(), Vec::new()));
@@ -105,12 +107,19 @@ fn mismatch(output: &Link, input: &Link, from: Stage) -> Option<(String, Option<
         return Some(("writes it with another type".to_owned(), None));
     }
     if output.columns < input.columns {
-        return Some((format!("writes only {} of its {} components", output.columns, input.columns), None));
+        return Some((
+            format!("writes only {} of its {} components", output.columns, input.columns),
+            None,
+        ));
     }
     // Direct3D links a mesh shader by semantics, and every other stage by registers too.
-    let place = |link: &Link| format!("{}.{}", link.row, ['x', 'y', 'z', 'w'][link.column as usize]);
+    let place =
+        |link: &Link| format!("{}.{}", link.row, ['x', 'y', 'z', 'w'][link.column as usize]);
     (from != Stage::Mesh && place(output) != place(input)).then(|| {
         let problem = format!("writes it to register {}, not {}", place(output), place(input));
-        (problem, Some("declare the inputs in the order of the outputs, leaving out only the last ones"))
+        (
+            problem,
+            Some("declare the inputs in the order of the outputs, leaving out only the last ones"),
+        )
     })
 }

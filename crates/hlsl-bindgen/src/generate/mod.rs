@@ -35,7 +35,7 @@ pub struct Generated {
 
 pub fn generate(package: &Package) -> Result<Generated, Vec<Error>> {
     let files = files::prepare(&package.modules)?;
-    let catalog = Catalog::new(&files)?;
+    let catalog = Catalog::new(&files);
     let pipelines = Pipelines::new(package.pipelines, &files)?;
     let mut generator = Generator {
         package,

@@ -125,7 +125,11 @@ impl Scope {
     pub fn constants_and_functions(&mut self, names: &[(&str, &str)]) -> Vec<(String, String)> {
         let constants = self.convert_labelled(names, Case::Upper);
         let function = |constant: String| (self.fresh(convert(&constant, Case::Snake)), constant);
-        constants.into_iter().map(function).map(|(function, constant)| (constant, function)).collect()
+        constants
+            .into_iter()
+            .map(function)
+            .map(|(function, constant)| (constant, function))
+            .collect()
     }
 
     pub fn reserve(&mut self, name: &str) {

@@ -58,7 +58,8 @@ impl<'a> Pipelines<'a> {
         let mut sharing = vec![Vec::new(); listed.len()];
         listed.iter().for_each(|each| sharing[each.owner].push((each.settings, &each.members[..])));
         let of_listed = sharing.iter().enumerate().filter(|(_, group)| !group.is_empty());
-        let of_listed = of_listed.map(|(index, group)| Ok(vec![(Owner::Listed(index), root::of_listed(group)?)]));
+        let of_listed = of_listed
+            .map(|(index, group)| Ok(vec![(Owner::Listed(index), root::of_listed(group)?)]));
         let of_files = files.iter().map(|file| implicit(file, &taken));
         let roots = all(of_listed.chain(of_files))?.into_iter().flatten().collect();
         Ok(Self { listed, roots })
@@ -110,11 +111,16 @@ fn arrange(members: &mut [Member]) -> Result<(), &'static str> {
     members.sort_by_key(|member| link::ORDER.iter().position(|&stage| stage == member.item.stage));
     let stages: Vec<Stage> = members.iter().map(|member| member.item.stage).collect();
     match stages.strip_suffix(&[Pixel]).unwrap_or(&stages) {
-        [Vertex] | [Vertex, Geometry] | [Vertex, Hull, Domain] | [Vertex, Hull, Domain, Geometry] => Ok(()),
+        [Vertex]
+        | [Vertex, Geometry]
+        | [Vertex, Hull, Domain]
+        | [Vertex, Hull, Domain, Geometry] => Ok(()),
         [Mesh] | [Amplification, Mesh] => Ok(()),
         _ if stages == [Compute] => Ok(()),
         [_, ..] if stages.iter().all(|&stage| stage == Library) => Ok(()),
-        _ => Err("a pipeline is one compute shader, some libraries, or a vertex or mesh shader with at most one of each other stage"),
+        _ => Err(
+            "a pipeline is one compute shader, some libraries, or a vertex or mesh shader with at most one of each other stage",
+        ),
     }
 }
 
@@ -134,7 +140,8 @@ impl<'a> Listed<'a> {
         }
         arrange(&mut members).map_err(|help| {
             let stages: Vec<_> = members.iter().map(|member| member.item.stage.name()).collect();
-            let message = format!("the stages of '{text}' ({}) cannot run together", stages.join(", "));
+            let message =
+                format!("the stages of '{text}' ({}) cannot run together", stages.join(", "));
             Error::new(message).at(location, "this pipeline").with_help(help)
         })?;
         if members[0].item.stage != Stage::Library {
@@ -177,7 +184,9 @@ fn find_members<'a>(setting: &Setting, files: &'a [File<'a>]) -> Result<Vec<Memb
         Some((module, entry)) => (module, Some(entry)),
         None => (setting.text.as_str(), None),
     };
-    let error = |message: String, help| Error::new(message).at(&setting.location, "named here").with_help(help);
+    let error = |message: String, help| {
+        Error::new(message).at(&setting.location, "named here").with_help(help)
+    };
     let wanted = convert(module, Case::Snake);
     let file = files.iter().find(|file| file.name == wanted).ok_or_else(|| {
         let help = suggest(module, files.iter().map(|file| &*file.name));

@@ -154,7 +154,9 @@ impl<'a> Struct<'a> {
                     put!(code, "/// {}", Quoted(&field.name));
                     put!(code, "pub {name}: {},", self.site.stored(self.form, &field.ty));
                 }
-                PartKind::Unit(unit) => put!(code, "#[doc(hidden)] pub {name}: {},", number_name(unit)),
+                PartKind::Unit(unit) => {
+                    put!(code, "#[doc(hidden)] pub {name}: {},", number_name(unit))
+                }
                 PartKind::Padding(size) => {
                     put!(code, "#[doc(hidden)] pub {name}: hlsl::Padding<{}>,", Grouped(size));
                     continue;

@@ -121,7 +121,10 @@ impl Site<'_> {
         match ty {
             Ty::Number(number) => number_literal(*number, take(leaves)),
             Ty::Array { element, length, .. } => {
-                format!("[{}]", list((0..*length).map(|_| self.stored_literal(form, element, leaves))))
+                format!(
+                    "[{}]",
+                    list((0..*length).map(|_| self.stored_literal(form, element, leaves)))
+                )
             }
             Ty::Matrix { row_major, vectors } => {
                 let stored = matrix_leaves(*row_major, vectors, leaves);
@@ -130,12 +133,16 @@ impl Site<'_> {
             }
             Ty::Named { id, .. } => match &self.catalog.find(form, *id).definition.body {
                 Body::Enum { number, .. } => {
-                    format!("{}({})", self.type_path(form, *id), number_literal(*number, take(leaves)))
+                    format!(
+                        "{}({})",
+                        self.type_path(form, *id),
+                        number_literal(*number, take(leaves))
+                    )
                 }
                 Body::Struct { fields, .. } => {
                     let values = fields.iter().zip(field_names(fields));
-                    let values =
-                        values.map(|(x, name)| format!("{name}: {}", self.literal(form, &x.ty, leaves)));
+                    let values = values
+                        .map(|(x, name)| format!("{name}: {}", self.literal(form, &x.ty, leaves)));
                     let init = self.named(form, *id, |names| &names.init);
                     format!("{init} {{ {} }}.build()", list(values))
                 }

@@ -171,7 +171,8 @@ impl Key {
     fn write_methods(&self, code: &mut Code) {
         let fields = || self.fields.iter();
         let default = fields().zip(&self.default);
-        let default = default.map(|(x, &at)| format!("{}: {}", x.name, x.expression(&x.choices[at])));
+        let default =
+            default.map(|(x, &at)| format!("{}: {}", x.name, x.expression(&x.choices[at])));
         let terms = fields().map(|field| match field.weight {
             1 => format!("self.{} as usize", field.name),
             weight => format!("self.{} as usize * {}", field.name, Grouped(weight)),

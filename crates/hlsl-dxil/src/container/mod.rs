@@ -9,6 +9,7 @@ pub(crate) mod subobjects;
 pub(crate) mod writer;
 
 use hlsl_sema::types::ResourceClass;
+pub use writer::of_root_signature;
 
 const MAGIC: &[u8; 4] = b"DXBC";
 const DIGEST: std::ops::Range<usize> = 4..20;

@@ -35,6 +35,11 @@ pub fn write(shader: &Shader, analysis: &Analysis) -> Result<Vec<u8>, Box<Diagno
     Ok(assemble(&parts))
 }
 
+/// What `CreateRootSignature` takes.
+pub fn of_root_signature(signature: &hlsl_sema::root_signature::RootSignature) -> Vec<u8> {
+    assemble(&[(b"RTS0", Part(signature.serialize()))])
+}
+
 /// A stage and a shader model 6.`minor` in one word.
 pub(super) fn version_word(stage: hlsl_sema::Stage, minor: u8) -> u32 {
     (stage as u32) << 16 | 6 << 4 | u32::from(minor)

@@ -49,7 +49,8 @@ pub fn derive<'a>(
     let mut contested = Vec::new();
     for uses in pipelines {
         let own = Needs::of(uses);
-        let flags: Vec<bool> = own.iter().map(|need| own.iter().any(|x| contest(need, x))).collect();
+        let flags: Vec<bool> =
+            own.iter().map(|need| own.iter().any(|x| contest(need, x))).collect();
         for (need, is_contested) in own.into_iter().zip(flags) {
             let at = needs.add(need);
             contested.extend(is_contested.then_some(at));
@@ -95,10 +96,17 @@ fn contest(a: &Need, b: &Need) -> bool {
 }
 
 /// What the settings choose for each need.
-fn choices(needs: &[Need], uses: &[Use], settings: &[&Pipeline]) -> Result<Vec<Option<Choice>>, Error> {
+fn choices(
+    needs: &[Need],
+    uses: &[Use],
+    settings: &[&Pipeline],
+) -> Result<Vec<Option<Choice>>, Error> {
     let mut chosen: Vec<Option<(Choice, &Setting)>> = vec![None; needs.len()];
-    for (name, choice) in settings.iter().map(|each| listed_choices(each)).collect::<Result<Vec<_>, _>>()?.concat() {
-        let declared = || uses.iter().flat_map(|(form, _)| &form.shader.resources).map(|x| &*x.name);
+    for (name, choice) in
+        settings.iter().map(|each| listed_choices(each)).collect::<Result<Vec<_>, _>>()?.concat()
+    {
+        let declared =
+            || uses.iter().flat_map(|(form, _)| &form.shader.resources).map(|x| &*x.name);
         if !declared().any(|each| each == name.text) {
             return Err(Error::new(format!("the pipeline has no resource '{}'", name.text))
                 .at(&name.location, "named here")
@@ -111,7 +119,8 @@ fn choices(needs: &[Need], uses: &[Use], settings: &[&Pipeline]) -> Result<Vec<O
             if let Some(problem) = misfit(need, &choice) {
                 return Err(error(problem).at(&need.line.location(), "declared here"));
             }
-            if let Some((_, other)) = slot.replace((choice.clone(), name)).filter(|x| x.0 != choice) {
+            if let Some((_, other)) = slot.replace((choice.clone(), name)).filter(|x| x.0 != choice)
+            {
                 return Err(error("is bound in two ways").at(&other.location, "and here"));
             }
         }
@@ -135,11 +144,13 @@ fn listed_choices(settings: &Pipeline) -> Result<Vec<(&Setting, Choice)>, Error>
 fn sampler_arguments(setting: &Setting) -> Result<String, Error> {
     let text = setting.text.trim();
     let arguments = if text.is_empty() { String::new() } else { format!(", {text}") };
-    let error = |message: String| Error::new(message).at(&setting.location, "in this static sampler");
+    let error =
+        |message: String| Error::new(message).at(&setting.location, "in this static sampler");
     if text.contains(['(', ')']) {
         return Err(error("a static sampler's arguments cannot hold parentheses".to_owned()));
     }
-    let alone = format!("StaticSampler(s0, space = 0, visibility = SHADER_VISIBILITY_ALL{arguments})");
+    let alone =
+        format!("StaticSampler(s0, space = 0, visibility = SHADER_VISIBILITY_ALL{arguments})");
     match root_signature::parse(&alone, None, Version::V1_0, Scope::Global) {
         Ok(_) => Ok(arguments),
         Err(fault) => Err(Error { help: fault.helps.first().cloned(), ..error(fault.message) }),
@@ -160,7 +171,8 @@ fn misfit(need: &Need, choice: &Choice) -> Option<&'static str> {
 }
 
 fn clauses(needs: &[Need], choices: Vec<Option<Choice>>, contested: &[usize]) -> Vec<Clause> {
-    let is_lone_cbv = |need: &Need| (need.facts.class, need.facts.count) == (ResourceClass::Cbv, Some(1));
+    let is_lone_cbv =
+        |need: &Need| (need.facts.class, need.facts.count) == (ResourceClass::Cbv, Some(1));
     let has_few_cbvs = needs.iter().filter(|need| is_lone_cbv(need)).count() <= MAX_ROOT_CBVS;
     let mut clauses = Vec::new();
     for (index, (need, choice)) in needs.iter().zip(choices).enumerate() {
@@ -183,7 +195,11 @@ fn clauses(needs: &[Need], choices: Vec<Option<Choice>>, contested: &[usize]) ->
         };
         if contested.contains(&index) {
             let stages = need.users.stages().map(Visibility::of);
-            clauses.extend(stages.map(|x| Clause { only: Some(x), visibility: x, ..clause.clone() }));
+            clauses.extend(stages.map(|x| Clause {
+                only: Some(x),
+                visibility: x,
+                ..clause.clone()
+            }));
         } else {
             clauses.push(clause);
         }
@@ -228,9 +244,12 @@ fn notation(clauses: &[Clause], uses: &[Use]) -> (String, Vec<Option<String>>) {
                 format!("RootConstants({registers}, num32BitConstants = {dwords}, {visibility})")
             }
             Choice::Descriptor => format!("{}({registers}, {visibility})", keyword(first.class)),
-            Choice::StaticSampler(rest) => format!("StaticSampler({registers}, {visibility}{rest})"),
+            Choice::StaticSampler(rest) => {
+                format!("StaticSampler({registers}, {visibility}{rest})")
+            }
             Choice::Table(name) => {
-                table_name = Some(first.only.map_or(name.clone(), |only| format!("{only:?} {name}")));
+                table_name =
+                    Some(first.only.map_or(name.clone(), |only| format!("{only:?} {name}")));
                 format!("DescriptorTable({}{visibility})", ranges(group))
             }
         });

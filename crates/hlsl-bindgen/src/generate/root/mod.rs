@@ -153,11 +153,16 @@ pub fn of_listed<'a>(pipelines: &[(&Pipeline, &[Member<'a>])]) -> Result<Vec<Roo
     }
     let entry_location = |(form, unit): Use| form.line(unit.entry().map(|x| x.place)).location();
     if let Some(choice) = settings.iter().find_map(|settings| first_choice(settings)) {
-        return Err(Error::new("a root signature that is written in HLSL leaves nothing to choose")
-            .at(&choice.location, "chosen here")
-            .at(&entry_location(groups[0].1[0]), "this entry point has one"));
+        return Err(Error::new(
+            "a root signature that is written in HLSL leaves nothing to choose",
+        )
+        .at(&choice.location, "chosen here")
+        .at(&entry_location(groups[0].1[0]), "this entry point has one"));
     }
-    if let [first, second] = &groups.iter().map(|x| x.1[0]).filter(|x| x.0.label.is_empty()).take(2).collect::<Vec<_>>()[..] {
+    if let [first, second] =
+        &groups.iter().map(|x| x.1[0]).filter(|x| x.0.label.is_empty()).take(2).collect::<Vec<_>>()
+            [..]
+    {
         return Err(Error::new("the entry points of a pipeline have different root signatures")
             .at(location, "this pipeline")
             .at(&entry_location(*first), "one is here")
@@ -171,7 +176,13 @@ pub fn of_listed<'a>(pipelines: &[(&Pipeline, &[Member<'a>])]) -> Result<Vec<Roo
 fn first_choice(settings: &Pipeline) -> Option<&Setting> {
     let tables = settings.tables.iter().map(|table| &table.0);
     let samplers = settings.static_samplers.iter().map(|sampler| &sampler.0);
-    settings.root_constants.iter().chain(&settings.root_descriptors).chain(tables).chain(samplers).next()
+    settings
+        .root_constants
+        .iter()
+        .chain(&settings.root_descriptors)
+        .chain(tables)
+        .chain(samplers)
+        .next()
 }
 
 /// A library's `GlobalRootSignature`s and `LocalRootSignature`s.
@@ -181,7 +192,9 @@ pub fn of_subobjects(member: Member<'_>) -> Vec<Root<'_>> {
     }
     let (uses, mut known) = (uses(&[member]), FxHashMap::default());
     let all = uses.iter().flat_map(|&(form, unit)| unit.subobjects.iter().map(move |x| (form, x)));
-    let all = all.filter_map(|(form, each)| Some((&*each.name, &*form.label, each.root_signature.as_ref()?)));
+    let all = all.filter_map(|(form, each)| {
+        Some((&*each.name, &*form.label, each.root_signature.as_ref()?))
+    });
     let all: Vec<_> = all.filter(|each| known.insert((each.0, each.2), ()).is_none()).collect();
     let labelled: Vec<_> = all.iter().map(|each| (each.0, each.1)).collect();
     let names = Scope::of_module().convert_labelled(&labelled, Case::Snake);
@@ -199,7 +212,8 @@ impl Root<'_> {
     fn check(&self, pipeline: &Location) -> Result<(), Error> {
         for need in &self.needs {
             let stages = need.users.stages();
-            let mut problems = stages.flat_map(|stage| self.signature.check_shader(stage, [need.as_use()]));
+            let mut problems =
+                stages.flat_map(|stage| self.signature.check_shader(stage, [need.as_use()]));
             if let Some(problem) = problems.next() {
                 let error = Error::new(problem.message).at(&need.line.location(), "declared here");
                 return Err(error.at(pipeline, "in this pipeline"));

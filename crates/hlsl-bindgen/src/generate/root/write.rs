@@ -62,12 +62,20 @@ fn place<'a>(root: &'a Root) -> Vec<Placed<'a>> {
     for need in &root.needs {
         for (visibility, location) in root.signature.locate(&need.as_use()) {
             let (parameter, offset) = match location {
-                Location::Constants { parameter } | Location::Descriptor { parameter } => (parameter, None),
+                Location::Constants { parameter } | Location::Descriptor { parameter } => {
+                    (parameter, None)
+                }
                 Location::Table { parameter, offset } => (parameter, Some(offset)),
                 Location::StaticSampler { .. } => continue,
             };
             if need.users.stages().any(|stage| visibility.reaches(stage)) {
-                placed.push(Placed { need, visibility, parameter, offset, constant: String::new() });
+                placed.push(Placed {
+                    need,
+                    visibility,
+                    parameter,
+                    offset,
+                    constant: String::new(),
+                });
             }
         }
     }
@@ -79,11 +87,15 @@ fn place<'a>(root: &'a Root) -> Vec<Placed<'a>> {
 fn unnamed(parameter: &Parameter) -> String {
     let (kind, registers) = match &parameter.kind {
         ParameterKind::Constants { registers, .. } => ("constants".to_owned(), Some(registers)),
-        ParameterKind::Descriptor { registers, .. } => (format!("{:?}", registers.class), Some(registers)),
+        ParameterKind::Descriptor { registers, .. } => {
+            (format!("{:?}", registers.class), Some(registers))
+        }
         ParameterKind::Table(ranges) => ("table".to_owned(), ranges.first().map(|x| &x.registers)),
     };
     match registers {
-        Some(Registers { class, first, space: 0, .. }) => format!("{kind} {}{first}", class.letter()),
+        Some(Registers { class, first, space: 0, .. }) => {
+            format!("{kind} {}{first}", class.letter())
+        }
         Some(Registers { class, first, space, .. }) => {
             format!("{kind} {}{first} space{space}", class.letter())
         }
@@ -125,8 +137,10 @@ impl<'a> Writer<'a> {
 
     /// The names of the parameters. Equal ones are told apart by the stage that sees them.
     fn converted_names(&self, indices: &[usize], scope: &mut Scope, case: Case) -> Vec<String> {
-        let labels: Vec<_> = indices.iter().map(|&at| visibility_label(self.parameters[at].visibility)).collect();
-        let labelled: Vec<_> = indices.iter().zip(&labels).map(|(&at, x)| (&*self.names[at], &**x)).collect();
+        let labels: Vec<_> =
+            indices.iter().map(|&at| visibility_label(self.parameters[at].visibility)).collect();
+        let labelled: Vec<_> =
+            indices.iter().zip(&labels).map(|(&at, x)| (&*self.names[at], &**x)).collect();
         scope.convert_labelled(&labelled, case)
     }
 
@@ -134,15 +148,20 @@ impl<'a> Writer<'a> {
         let is_table = |at: usize| matches!(self.parameters[at].kind, ParameterKind::Table(_));
         let all = 0..self.parameters.len();
         let own: Vec<usize> = all.filter(|&at| is_table(at) || self.at(at).is_empty()).collect();
-        let mut own_names = own.iter().zip(self.converted_names(&own, scope, Case::Upper)).peekable();
+        let mut own_names =
+            own.iter().zip(self.converted_names(&own, scope, Case::Upper)).peekable();
         for (index, parameter) in self.parameters.iter().enumerate() {
             let name = own_names.next_if(|each| *each.0 == index).map(|each| each.1);
             match (&parameter.kind, name) {
                 (ParameterKind::Table(ranges), Some(name)) => {
-                    let ends = range_offsets(ranges).map(|(x, start)| start + u64::from(x.registers.count.unwrap_or(1)));
+                    let ends = range_offsets(ranges)
+                        .map(|(x, start)| start + u64::from(x.registers.count.unwrap_or(1)));
                     let len = Grouped(ends.max().unwrap_or(0).min(u32::MAX.into()));
                     doc!(code, "A descriptor table.");
-                    put!(code, "pub const {name}: hlsl::Table = hlsl::Table {{ parameter: {index}, len: {len} }};");
+                    put!(
+                        code,
+                        "pub const {name}: hlsl::Table = hlsl::Table {{ parameter: {index}, len: {len} }};"
+                    );
                 }
                 (_, Some(name)) => {
                     doc!(code, "The index of a parameter that this pipeline does not use.");
@@ -175,7 +194,11 @@ impl<'a> Writer<'a> {
         put!(code, "impl<T> {name}<T> {{");
         doc!(code, "Each field with its place in the table.");
         put!(code, "pub fn slots(self) -> [(hlsl::Slot, T); {}] {{", slots.len());
-        put!(code, "[{}]", list(constants.iter().zip(&fields).map(|(a, b)| format!("({a}, self.{b})"))));
+        put!(
+            code,
+            "[{}]",
+            list(constants.iter().zip(&fields).map(|(a, b)| format!("({a}, self.{b})")))
+        );
         put!(code, "}}");
         put!(code, "}}");
     }
@@ -211,7 +234,9 @@ impl<'a> Writer<'a> {
                     debug_assert_ne!(*class, ResourceClass::Sampler);
                     ("hlsl::Address".to_owned(), format!("{class:?}(self.{field})"))
                 }
-                ParameterKind::Table(_) => ("hlsl::Descriptor".to_owned(), format!("Table(self.{field})")),
+                ParameterKind::Table(_) => {
+                    ("hlsl::Descriptor".to_owned(), format!("Table(self.{field})"))
+                }
             };
             put!(code, "/// Parameter {index}.");
             put!(code, "pub {field}: {ty},");
@@ -239,5 +264,8 @@ fn write_placed(code: &mut Code, placed: &Placed) {
     };
     doc!(code, "The descriptor for {name} at {line}.");
     let (offset, binding) = (Grouped(offset), need.facts.literal(need.users));
-    put!(code, "pub const {constant}: hlsl::Slot = hlsl::Slot {{ parameter: {parameter}, offset: {offset}, binding: {binding} }};");
+    put!(
+        code,
+        "pub const {constant}: hlsl::Slot = hlsl::Slot {{ parameter: {parameter}, offset: {offset}, binding: {binding} }};"
+    );
 }
