@@ -1,4 +1,6 @@
-//! The tests that need the whole compiler, in one binary.
-#![cfg(test)]
+//! The tests that need the whole compiler, in one binary, and what they share.
 
+pub mod support;
+
+#[cfg(test)]
 mod harness;

@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 use std::ffi::c_void;
+use std::path::{Path, PathBuf};
 use std::ptr::null_mut;
 use std::sync::LazyLock;
 
@@ -10,21 +11,31 @@ use crate::library::{is_pinned, library_path};
 type CreateInstance = unsafe extern "system" fn(&Guid, &Guid, &mut *mut c_void) -> u32;
 
 struct Library {
+    path: PathBuf,
     create: CreateInstance,
     first_method: usize,
 }
 
-static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
-    let path = library_path().unwrap_or_else(|error| panic!("no DXIL validator: {error}"));
+static LIBRARY: LazyLock<Result<Library, String>> = LazyLock::new(|| {
+    let path = library_path()?;
+    let fault = |error| format!("cannot load {} as DXC: {error}", path.display());
     // SAFETY: the library is DXC, which is never unloaded, and this is its function's signature.
     let create = unsafe {
-        let library = libloading::Library::new(&path)
-            .unwrap_or_else(|error| panic!("cannot load {}: {error}", path.display()));
-        *Box::leak(Box::new(library)).get(b"DxcCreateInstance").expect("the library is DXC")
+        let library = Box::leak(Box::new(libloading::Library::new(&path).map_err(fault)?));
+        *library.get(b"DxcCreateInstance").map_err(fault)?
     };
     // The pinned build's `IUnknown` has a virtual destructor, which takes two more slots.
-    Library { create, first_method: if is_pinned(&path) { 5 } else { 3 } }
+    Ok(Library { create, first_method: if is_pinned(&path) { 5 } else { 3 }, path })
 });
+
+/// Loads the library ahead of its first use, and says which it is.
+pub fn load() -> Result<&'static Path, String> {
+    LIBRARY.as_ref().map(|library| library.path.as_path()).map_err(String::clone)
+}
+
+fn library() -> &'static Library {
+    LIBRARY.as_ref().unwrap_or_else(|error| panic!("no DXIL validator: {error}"))
+}
 
 #[repr(C)]
 pub struct Guid(u32, u16, u16, [u8; 8]);
@@ -81,7 +92,7 @@ impl Object {
     pub fn create(class: &Guid, interface: &Guid) -> Self {
         let mut out = null_mut();
         // SAFETY: all three arguments are valid references.
-        let code = unsafe { (LIBRARY.create)(class, interface, &mut out) };
+        let code = unsafe { (library().create)(class, interface, &mut out) };
         assert_eq!(code, 0, "DxcCreateInstance failed");
         Self(out)
     }
@@ -94,7 +105,7 @@ impl Object {
     /// `F` must be the type of that method's function pointer.
     pub unsafe fn method<F: Copy>(&self, method: usize) -> F {
         // SAFETY: passed on to the caller.
-        unsafe { self.slot(LIBRARY.first_method + method) }
+        unsafe { self.slot(library().first_method + method) }
     }
 
     unsafe fn slot<F: Copy>(&self, slot: usize) -> F {

@@ -7,6 +7,7 @@ mod library;
 
 use std::path::Path;
 
+pub use com::load;
 use com::{Buffer, Guid, Object, Wide, call};
 pub use interface::{Interface, parts};
 pub use library::{cache_dir, library_path};
