@@ -42,7 +42,8 @@ pub struct Bindings {
 
 impl Bindings {
     /// DXC's numbering: only the resources in `used`, given in order of first use, get registers.
-    /// Without a `default_space`, as in a library, those that name no register get none.
+    /// Without a `default_space`, as in a library, those that name no register get none, and
+    /// those that do may overlap.
     pub fn of_used(
         resources: &Resources,
         used: &[ResourceId],
@@ -58,10 +59,12 @@ impl Bindings {
                 bindings.bound[id] = Some(binding);
             }
         }
+        let Some(default_space) = default_space else {
+            return bindings.with_sound_contents(resources, Vec::new());
+        };
         let mut errors = Vec::new();
         for &id in &bindings.used {
-            let Resource { handle, register, space, count, .. } = resources[id];
-            let Some(default_space) = default_space.filter(|_| register.is_none()) else {
+            let Resource { handle, register: None, space, count, .. } = resources[id] else {
                 continue;
             };
             let space = space.unwrap_or(default_space);
@@ -112,6 +115,14 @@ impl Bindings {
         mut errors: Vec<Diagnostic>,
     ) -> Result<Self, Vec<Diagnostic>> {
         errors.extend(self.overlaps(resources));
+        self.with_sound_contents(resources, errors)
+    }
+
+    fn with_sound_contents(
+        self,
+        resources: &Resources,
+        mut errors: Vec<Diagnostic>,
+    ) -> Result<Self, Vec<Diagnostic>> {
         errors.extend(self.used.iter().filter_map(|&id| check_contents(resources, id)));
         if errors.is_empty() { Ok(self) } else { Err(errors) }
     }

@@ -43,7 +43,7 @@ impl Claims {
         Self(claims.collect())
     }
 
-    /// Records what an entry point uses, for [`Plan::of_used`].
+    /// Records what an entry point uses, which never gives way in a [`Plan`].
     pub fn mark_used(&mut self, resources: &Resources, used: &[ResourceId]) {
         for &id in used {
             self.0[resources[id].run.0 as usize].used = true;
@@ -70,22 +70,12 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// Numbers all declarations, used or not. `None` if an unbounded array leaves too little room.
-    pub fn new<'a>(
-        variants: impl IntoIterator<Item = &'a Claims>,
-        default_space: u32,
-    ) -> Option<Self> {
-        Self::of_claims(&union(variants), default_space, |_| true)
-    }
-
-    /// For when [`Plan::new`] fails: what no entry point uses gives way. If this fails too, no one
-    /// numbering serves all entry points, and each takes DXC's.
-    pub fn of_used<'a>(
-        variants: impl IntoIterator<Item = &'a Claims>,
-        default_space: u32,
-    ) -> Option<Self> {
+    /// Numbers all declarations, used or not. Where unbounded arrays leave too little room for
+    /// that, what no entry point uses gives way. `None` if even then no one numbering serves all.
+    pub fn new(variants: &[&Claims], default_space: u32) -> Option<Self> {
         let claims = union(variants);
-        let spared_though_unused: [fn(&Claim) -> bool; 3] = [
+        let spared_though_unused: [fn(&Claim) -> bool; 4] = [
+            |_| true,
             |claim| claim.count.is_some(),
             |claim| claim.count.is_some() && claim.register.is_some(),
             |_| false,
@@ -93,6 +83,11 @@ impl Plan {
         spared_though_unused.iter().find_map(|is_spared| {
             Self::of_claims(&claims, default_space, |claim| claim.used || is_spared(claim))
         })
+    }
+
+    /// Whether both plans put these claims in the same places.
+    pub fn agrees_with(&self, other: &Self, claims: &Claims) -> bool {
+        claims.0.iter().all(|claim| self.start(claim) == other.start(claim))
     }
 
     fn of_claims(
@@ -133,7 +128,7 @@ impl Plan {
 
 /// The claims of all variants, those of one name merged. One that the earlier variants lack goes
 /// just before the next that they have, which keeps each variant's order of declaration.
-fn union<'a>(variants: impl IntoIterator<Item = &'a Claims>) -> Vec<Claim> {
+fn union(variants: &[&Claims]) -> Vec<Claim> {
     let (mut explicit, mut merged) = (Vec::new(), Vec::<Claim>::new());
     let mut order: Vec<usize> = Vec::new();
     let mut known = FxHashMap::default();

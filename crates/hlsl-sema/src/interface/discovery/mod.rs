@@ -4,7 +4,7 @@ mod names;
 
 use hlsl_syntax::{Diagnostic, Span};
 
-use super::{Semantic, SystemValue};
+use super::{Semantic, SystemValue, patch_constant_function};
 use crate::hir::{Annotations, AttributeArgument, Function, FunctionId, Modifiers, qualified_name};
 use crate::types::{TypeId, Types};
 use crate::{Program, Stage};
@@ -18,18 +18,37 @@ pub struct Root {
     pub stage: Stage,
 }
 
-/// The entry points of a file that has no metadata, in declaration order. None means a header.
-pub fn discover(program: &Program, file_stem: &str) -> Result<Vec<Root>, Diagnostic> {
-    let mut roots = Vec::new();
-    for (id, function) in free_functions(program) {
-        let is_entry = function.annotations.attributes.iter().any(|it| {
+/// The entry points of a file that names none, in declaration order. None means a header.
+///
+/// A given `stage` picks the entry points that have it, or else is that of the only one there is.
+pub fn discover(
+    program: &Program,
+    file_stem: &str,
+    stage: Option<Stage>,
+) -> Result<Vec<Root>, Diagnostic> {
+    let candidates = free_functions(program).filter(|(_, function)| {
+        function.annotations.attributes.iter().any(|it| {
             stage_of_attribute(it.name.as_str()).is_some() || it.name.as_str() == "shader"
-        }) || has_entry_name(&program.types, function);
-        if is_entry {
-            roots.push(Root { function: id, stage: infer_stage(program, id, file_stem)? });
-        }
+        }) || has_entry_name(&program.types, function)
+    });
+    let mut candidates: Vec<_> = candidates.map(|(id, _)| id).collect();
+    // A patch constant function may repeat its hull shader's attributes.
+    let helpers = candidates.iter().filter_map(|&id| patch_constant_function(program, id));
+    let helpers: Vec<_> = helpers.collect();
+    candidates.retain(|id| !helpers.contains(id));
+
+    let inferred = candidates.iter().map(|&function| {
+        infer_stage(program, function, file_stem).map(|stage| Root { function, stage })
+    });
+    let Some(stage) = stage else { return inferred.collect() };
+    let roots: Vec<_> = inferred.flatten().filter(|root| root.stage == stage).collect();
+    let main = || candidates.iter().find(|&&id| program.functions[id].name.as_str() == "main");
+    match (&candidates[..], main()) {
+        _ if !roots.is_empty() => Ok(roots),
+        (&[function], _) | (_, Some(&function)) => Ok(vec![Root { function, stage }]),
+        _ => Err(Diagnostic::error(None, format!("found no entry point for the {stage} stage"))
+            .with_help("name the function with the `entry` key")),
     }
-    Ok(roots)
 }
 
 /// `main` and `VSMain` are entry points by name alone. `ShadowVS` is one if it also has all the

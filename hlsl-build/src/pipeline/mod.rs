@@ -1,0 +1,152 @@
+//! Takes one preprocessed file through every phase: to its containers, and to what its host sees.
+//!
+//! Nothing here touches the file system. The outcome depends on the tokens and the [`Request`].
+
+mod request;
+mod targets;
+mod unit;
+
+use hlsl_sema::interface::{Bindings, Claims, Plan, Resources, check_declarations};
+use hlsl_sema::{CheckCache, Checker, Program, builtin_name_kind};
+use hlsl_syntax::{Diagnostic, Preprocessed};
+pub use request::{BoundResource, Compiled, Container, Goal, Numbering, Pin, Request};
+use targets::Target;
+pub(crate) use unit::Unit;
+
+/// Needs a stack of [`hlsl_syntax::limits::STACK_SIZE`], and a `source` without errors.
+pub fn compile(source: &Preprocessed, request: &Request, cache: &CheckCache) -> Compiled {
+    let mut run = Run::new(source, request, cache);
+    let mut compiled = run.analyse(Run::emit).unwrap_or_default();
+    compiled.is_header = run.is_header;
+    compiled.diagnostics = run.finish();
+    compiled
+}
+
+/// One file on its way through the phases. Each gives `None` once there is an error.
+pub(crate) struct Run<'a> {
+    source: &'a Preprocessed,
+    request: &'a Request,
+    cache: &'a CheckCache,
+    diagnostics: Vec<Diagnostic>,
+    is_header: bool,
+}
+
+/// A file with all decided but the bytes of its containers.
+pub(crate) struct Analysis<'a> {
+    pub resources: &'a Resources<'a>,
+    pub units: Vec<(Unit, Bindings)>,
+    pub claims: Claims,
+    /// Unless the registers are DXC's.
+    pub plan: Option<Plan>,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(source: &'a Preprocessed, request: &'a Request, cache: &'a CheckCache) -> Self {
+        Self { source, request, cache, diagnostics: Vec::new(), is_header: false }
+    }
+
+    /// Runs the phases up to the registers, and hands what they found to `last`.
+    pub fn analyse<T>(&mut self, last: impl FnOnce(&mut Self, Analysis) -> Option<T>) -> Option<T> {
+        let (program, targets) = self.check()?;
+        let resources = &Resources::new(&program);
+        let units = self.each(&targets, |run, target| run.unit(resources, target))?;
+        let (claims, plan) = self.plan(resources, &units);
+        let units = self.each(units, |run, unit| {
+            let bindings = run.bind(resources, &unit, plan.as_ref())?;
+            Some((unit, bindings))
+        })?;
+        last(self, Analysis { resources, units, claims, plan })
+    }
+
+    /// Entry points that share code have its diagnostics in common.
+    pub fn finish(self) -> Vec<Diagnostic> {
+        let mut diagnostics = self.diagnostics;
+        diagnostics.sort_by(|a, b| (a.span, &a.message).cmp(&(b.span, &b.message)));
+        diagnostics.dedup();
+        diagnostics
+    }
+
+    fn check(&mut self) -> Option<(Program, Vec<Target>)> {
+        let (tree, diagnostics) = hlsl_syntax::parse(self.source, builtin_name_kind);
+        self.diagnostics = diagnostics;
+        let checker = Checker::declare(&tree, &self.request.language);
+        let targets = targets::select(checker.program(), self.request);
+        self.is_header = targets.as_ref().is_ok_and(Vec::is_empty);
+        let has_lost_declarations = tree.incomplete || checker.has_errors();
+        let targets = targets.unwrap_or_else(|error| {
+            // An entry point that seems to be missing may be one that could not be read.
+            if error.span.is_some() || !has_lost_declarations {
+                self.diagnostics.push(error);
+            }
+            Vec::new()
+        });
+        let program = if self.request.goal == Goal::Declarations {
+            let (program, diagnostics) = checker.declarations();
+            self.diagnostics.extend(diagnostics);
+            program
+        } else {
+            let roots = targets::functions(checker.program(), &targets);
+            let (program, diagnostics) = checker.finish(&roots, self.cache);
+            self.diagnostics.extend(diagnostics);
+            program
+        };
+        self.diagnostics.extend(check_declarations(&program));
+        let is_sound = !self.diagnostics.iter().any(Diagnostic::is_error);
+        is_sound.then_some((program, targets))
+    }
+
+    /// A file with a root signature in HLSL was written against DXC's numbering, and keeps it.
+    fn plan(&self, resources: &Resources, units: &[Unit]) -> (Claims, Option<Plan>) {
+        let request = self.request;
+        if request.numbering == Numbering::Dxc || units.iter().any(|unit| unit.has_root_signature) {
+            return (Claims::default(), None);
+        }
+        let mut claims = Claims::new(resources);
+        units.iter().for_each(|unit| claims.mark_used(resources, unit.used()));
+        let plan = match &request.numbering {
+            Numbering::Shared(plan) => Some(plan.clone()),
+            _ => Plan::new(&[&claims], request.auto_binding_space.unwrap_or(0)),
+        };
+        (claims, plan)
+    }
+
+    fn emit(&mut self, analysis: Analysis) -> Option<Compiled> {
+        let Analysis { resources, units, claims, plan } = analysis;
+        let containers =
+            self.each(&units, |run, (unit, bindings)| run.container(resources, unit, bindings))?;
+        let mut compiled = Compiled { containers, claims, ..Compiled::default() };
+        if self.request.goal != Goal::Dxil {
+            let described = units.iter().map(|(unit, bindings)| hlsl_bindgen::Container {
+                profile: unit.profile,
+                entries: &unit.entries,
+                bindings,
+                planned: plan.is_some(),
+                counters: &unit.counters,
+                root_signature: unit.root_signature.as_ref(),
+            });
+            compiled.shader = hlsl_bindgen::describe(resources, &described.collect::<Vec<_>>());
+        }
+        Some(compiled)
+    }
+
+    /// Takes every item through `step`, so that the errors of all are reported.
+    fn each<I, T>(
+        &mut self,
+        items: impl IntoIterator<Item = I>,
+        mut step: impl FnMut(&mut Self, I) -> Option<T>,
+    ) -> Option<Vec<T>> {
+        let outcomes: Vec<_> = items.into_iter().map(|item| step(self, item)).collect();
+        outcomes.into_iter().collect()
+    }
+
+    /// `None` if any of them is an error.
+    fn report(&mut self, diagnostics: Vec<Diagnostic>) -> Option<()> {
+        let is_sound = !diagnostics.iter().any(Diagnostic::is_error);
+        self.diagnostics.extend(diagnostics);
+        is_sound.then_some(())
+    }
+
+    fn accept<T>(&mut self, outcome: Result<T, Vec<Diagnostic>>) -> Option<T> {
+        outcome.map_err(|errors| self.diagnostics.extend(errors)).ok()
+    }
+}
