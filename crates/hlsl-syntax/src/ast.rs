@@ -14,6 +14,8 @@ pub struct Unit {
     /// Each `#pragma pack_matrix` in order: the index of the token after it, and whether it
     /// asks for row-major matrices.
     pub pack_matrix: Vec<(u32, bool)>,
+    /// A syntax error cost a declaration or statement, so a name may seem undeclared.
+    pub incomplete: bool,
 }
 
 /// One top-level declaration.
@@ -136,6 +138,8 @@ pub struct TypeName {
 
 #[derive(Debug)]
 pub struct Declarator {
+    /// The `S` of `int S::x = 1;`.
+    pub qualifiers: Vec<Segment>,
     /// `None` for an unnamed parameter or bit-field.
     pub name: Option<Name>,
     /// Outermost first; `None` for `[]`.

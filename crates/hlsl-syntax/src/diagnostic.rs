@@ -20,6 +20,8 @@ pub enum Severity {
 pub struct Diagnostic {
     pub severity: Severity,
     pub message: String,
+    /// What `-Wno-NAME` and `#pragma dxc diagnostic` call this kind of warning.
+    pub group: Option<&'static str>,
     /// `None` when the cause has no place in the source, as with a missing entry point.
     pub span: Option<Span>,
     /// Narrows a span of string literals to these bytes of their joined value.
@@ -37,6 +39,7 @@ impl Diagnostic {
         Self {
             severity: Severity::Error,
             message: message.into(),
+            group: None,
             span: span.into(),
             within_string: None,
             labels: Vec::new(),
@@ -48,6 +51,11 @@ impl Diagnostic {
 
     pub fn warning(span: impl Into<Option<Span>>, message: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(span, message) }
+    }
+
+    pub fn in_group(mut self, name: &'static str) -> Self {
+        self.group = Some(name);
+        self
     }
 
     pub fn with_label(mut self, span: Span, text: impl Into<String>) -> Self {

@@ -2,6 +2,7 @@
 
 pub mod ast;
 mod diagnostic;
+pub mod limits;
 mod symbol;
 
 pub use diagnostic::{Diagnostic, Severity, Span};
