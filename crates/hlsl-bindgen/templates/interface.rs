@@ -172,9 +172,46 @@ pub struct Slot {
     pub binding: Binding,
 }
 
-/// A buffer's `D3D12_GPU_VIRTUAL_ADDRESS`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Address(pub u64);
+/// A wrapper for each kind of view. A table's fields have these types, so the host stops compiling
+/// when a resource becomes another kind.
+pub mod view {
+    macro_rules! views {
+        ($($name:ident)*) => {$(
+            /// Whatever the host makes this kind of view from.
+            #[derive(Clone, Copy, Debug)]
+            pub struct $name<T>(pub T);
+        )*};
+    }
+
+    views! {
+        ConstantBuffer TextureBuffer TypedBuffer RawBuffer StructuredBuffer AccelerationStructure
+        Texture1D Texture1DArray Texture2D Texture2DArray Texture2DMs Texture2DMsArray Texture3D
+        TextureCube TextureCubeArray Sampler
+        RwTypedBuffer RwRawBuffer RwStructuredBuffer
+        RwTexture1D RwTexture1DArray RwTexture2D RwTexture2DArray RwTexture2DMs RwTexture2DMsArray
+        RwTexture3D RwFeedbackTexture2D RwFeedbackTexture2DArray
+    }
+}
+
+/// The `D3D12_GPU_VIRTUAL_ADDRESS` of a `T`: a constant buffer's struct, a slice of a structured
+/// buffer's elements, or just bytes.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Address<T: ?Sized = [u8]>(pub u64, ::core::marker::PhantomData<fn(&T)>);
+
+impl<T: ?Sized> Address<T> {
+    /// Says what is at `address`.
+    pub const fn new(address: u64) -> Self {
+        Self(address, ::core::marker::PhantomData)
+    }
+}
+
+impl<T: ?Sized> Copy for Address<T> {}
+
+impl<T: ?Sized> Clone for Address<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
 
 /// The `D3D12_GPU_DESCRIPTOR_HANDLE` at which a table starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -186,13 +223,13 @@ pub enum Argument<'a> {
     /// For `Set*Root32BitConstants`. Data that ends in a 16-bit value may fall short of a word.
     Constants(&'a [u8]),
     /// For `Set*RootConstantBufferView`.
-    Cbv(Address),
+    Cbv(u64),
     /// For `Set*RootShaderResourceView`.
-    Srv(Address),
+    Srv(u64),
     /// For `Set*RootUnorderedAccessView`.
-    Uav(Address),
+    Uav(u64),
     /// For `Set*RootDescriptorTable`.
-    Table(Descriptor),
+    Table(u64),
 }
 
 /// How a vertex shader's inputs are read from vertex buffers.

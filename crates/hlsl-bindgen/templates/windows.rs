@@ -1,5 +1,5 @@
 #[cfg(windows)]
-pub use self::direct3d::{bytecode, set_compute_arguments, set_graphics_arguments};
+pub use self::direct3d::{bytecode, input_layout, set_compute_arguments, set_graphics_arguments};
 
 #[cfg(windows)]
 mod direct3d {
@@ -9,11 +9,23 @@ mod direct3d {
     use ::windows::Win32::Graphics::Dxgi::Common::DXGI_FORMAT;
     use ::windows::core::{PCSTR, PCWSTR};
 
-    use super::{Argument, Binding, Export, InputLayout, Shader};
+    use super::{Argument, Binding, Export, InputLayout, Shader, Slot};
 
     /// Points at `dxil`, which must outlive the result.
     pub const fn bytecode(dxil: &[u8]) -> d3d::D3D12_SHADER_BYTECODE {
         d3d::D3D12_SHADER_BYTECODE { pShaderBytecode: dxil.as_ptr().cast(), BytecodeLength: dxil.len() }
+    }
+
+    /// Points at the result of [`InputLayout::descs`], which must outlive this one.
+    pub const fn input_layout(descs: &[d3d::D3D12_INPUT_ELEMENT_DESC]) -> d3d::D3D12_INPUT_LAYOUT_DESC {
+        d3d::D3D12_INPUT_LAYOUT_DESC { pInputElementDescs: descs.as_ptr(), NumElements: descs.len() as u32 }
+    }
+
+    impl Slot {
+        /// Where its view goes in the table at `start`. `step` is the heap's handle increment size.
+        pub const fn cpu_handle(&self, start: d3d::D3D12_CPU_DESCRIPTOR_HANDLE, step: u32) -> d3d::D3D12_CPU_DESCRIPTOR_HANDLE {
+            d3d::D3D12_CPU_DESCRIPTOR_HANDLE { ptr: start.ptr + self.offset as usize * step as usize }
+        }
     }
 
     impl Shader {
@@ -96,10 +108,10 @@ mod direct3d {
                                 let count = bytes.len().div_ceil(4).min(words.len());
                                 list.$constants(index, count as u32, words.as_ptr().cast(), 0);
                             }
-                            Argument::Cbv(address) => list.$cbv(index, address.0),
-                            Argument::Srv(address) => list.$srv(index, address.0),
-                            Argument::Uav(address) => list.$uav(index, address.0),
-                            Argument::Table(start) => list.$table(index, d3d::D3D12_GPU_DESCRIPTOR_HANDLE { ptr: start.0 }),
+                            Argument::Cbv(address) => list.$cbv(index, address),
+                            Argument::Srv(address) => list.$srv(index, address),
+                            Argument::Uav(address) => list.$uav(index, address),
+                            Argument::Table(start) => list.$table(index, d3d::D3D12_GPU_DESCRIPTOR_HANDLE { ptr: start }),
                         }
                     }
                 }

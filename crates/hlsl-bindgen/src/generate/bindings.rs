@@ -56,15 +56,25 @@ impl<'a> Facts<'a> {
         Self { name, class, space, register, count, kind, stride }
     }
 
+    fn dimension(&self) -> String {
+        match self.kind {
+            ResourceKind::CBuffer => "ConstantBuffer".to_owned(),
+            ResourceKind::TBuffer => "TextureBuffer".to_owned(),
+            kind => format!("{kind:?}"),
+        }
+    }
+
+    /// Its wrapper in `hlsl::view`.
+    pub fn view(&self) -> String {
+        let access = if self.class == ResourceClass::Uav { "Rw" } else { "" };
+        format!("hlsl::view::{access}{}", self.dimension())
+    }
+
     pub fn literal(&self, users: Users) -> String {
         let Self { name, class, .. } = self;
         let [register, space, stride] = [self.register, self.space, self.stride].map(Grouped);
         let count = self.count.map_or("u32::MAX".to_owned(), |count| Grouped(count).to_string());
-        let dimension = match self.kind {
-            ResourceKind::CBuffer => "ConstantBuffer".to_owned(),
-            ResourceKind::TBuffer => "TextureBuffer".to_owned(),
-            kind => format!("{kind:?}"),
-        };
+        let dimension = self.dimension();
         let stages =
             users.stages().map(stage_literal).reduce(|all, next| format!("{all}.union({next})"));
         format!(

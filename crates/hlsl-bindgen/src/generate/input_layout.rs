@@ -179,6 +179,11 @@ impl<'a> Layout<'a> {
                 label => doc!(code, "An element of slot {}, with {}.", buffer.slot, Quoted(label)),
             }
             structs::write(code, site, form, &buffer.body, &names);
+            code.gap();
+            put!(code, "impl {} {{", names.name);
+            doc!(code, "The input slot of its buffer.");
+            put!(code, "pub const SLOT: u32 = {};", buffer.slot);
+            put!(code, "}}");
         }
     }
 

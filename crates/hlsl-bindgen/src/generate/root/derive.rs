@@ -4,7 +4,7 @@
 //! version 1.0, which promises nothing about descriptors: a variant's unused ones may stay unset.
 
 use hlsl_sema::Stage;
-use hlsl_sema::root_signature::{self, RootSignature, Scope, Version, Visibility};
+use hlsl_sema::root_signature::{self, Scope, Version, Visibility};
 use hlsl_sema::types::ResourceClass;
 
 use super::{Need, Needs, Root, Use};
@@ -63,12 +63,6 @@ pub fn derive<'a>(
     let (text, table_names) = notation(&clauses, &uses);
     let signature = root_signature::parse(&text, None, Version::V1_0, Scope::Global)
         .map_err(|error| Error::new(error.message).at(location, "derived for this pipeline"))?;
-    if signature.dwords() > RootSignature::MAX_DWORDS {
-        let (size, limit) = (signature.dwords(), RootSignature::MAX_DWORDS);
-        return Err(Error::new(format!("the root signature takes {size} DWORDs; the limit is {limit}"))
-            .at(location, "derived for this pipeline")
-            .with_help("a root constant takes 1, a root descriptor 2 and a table 1: move something to `tables`"));
-    }
     let root = Root { name: "root".to_owned(), signature, needs, table_names };
     root.check(location)?;
     Ok(root)

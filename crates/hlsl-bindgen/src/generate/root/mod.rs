@@ -4,7 +4,7 @@ mod derive;
 mod write;
 
 use hlsl_sema::Stage;
-use hlsl_sema::root_signature::{self, ResourceUse, RootSignature, Scope as RootScope};
+use hlsl_sema::root_signature::{self, ResourceUse, RootFlags, RootSignature, Scope as RootScope};
 use rustc_hash::FxHashMap;
 
 use super::bindings::{Facts, Users};
@@ -136,10 +136,10 @@ fn of_written<'a>(groups: Vec<(RootSignature, Vec<Use<'a>>)>) -> Vec<Root<'a>> {
 pub fn of_implicit<'a>(members: &[Member<'a>], derive: bool) -> Result<Vec<Root<'a>>, Error> {
     let uses = uses(members);
     let groups = written(&uses);
-    if !groups.is_empty() || !derive {
-        return Ok(of_written(groups));
-    }
     let location = members[0].file.line_of(members[0].item).location();
+    if !groups.is_empty() || !derive {
+        return checked(of_written(groups), &location);
+    }
     Ok(vec![derive::derive(&[uses], &[], &location)?])
 }
 
@@ -168,8 +168,11 @@ pub fn of_listed<'a>(pipelines: &[(&Pipeline, &[Member<'a>])]) -> Result<Vec<Roo
             .at(&entry_location(*first), "one is here")
             .at(&entry_location(*second), "another is here"));
     }
-    let roots = of_written(groups);
-    roots.iter().try_for_each(|root| root.check(location))?;
+    checked(of_written(groups), location)
+}
+
+fn checked<'a>(roots: Vec<Root<'a>>, pipeline: &Location) -> Result<Vec<Root<'a>>, Error> {
+    roots.iter().try_for_each(|root| root.check(pipeline))?;
     Ok(roots)
 }
 
@@ -208,8 +211,19 @@ pub fn of_subobjects(member: Member<'_>) -> Vec<Root<'_>> {
 }
 
 impl Root<'_> {
-    /// Every stage must reach what it uses, whether or not it declares the signature itself.
+    fn is_local(&self) -> bool {
+        self.signature.flags.contains(RootFlags::LOCAL_ROOT_SIGNATURE)
+    }
+
+    /// Direct3D must be able to create it, and every stage must reach what it uses, whether or
+    /// not it declares the signature itself.
     fn check(&self, pipeline: &Location) -> Result<(), Error> {
+        let (size, limit) = (self.signature.dwords(), RootSignature::MAX_DWORDS);
+        if size > limit && !self.is_local() {
+            let message = format!("the root signature takes {size} DWORDs; the limit is {limit}");
+            let help = "a root constant takes 1, a root descriptor 2, and a whole table 1";
+            return Err(Error::new(message).at(pipeline, "in this pipeline").with_help(help));
+        }
         for need in &self.needs {
             let stages = need.users.stages();
             let mut problems =

@@ -1,13 +1,15 @@
 //! Writes a root signature's module: its bytes, its indices and offsets, and its arguments.
 
 use hlsl_sema::root_signature::{
-    Location, Parameter, ParameterKind, Registers, RootFlags, Visibility, range_offsets,
+    Location, Parameter, ParameterKind, Registers, Visibility, range_offsets,
 };
 use hlsl_sema::types::ResourceClass;
 
 use super::{Need, Root};
+use crate::data::Ty;
 use crate::generate::Embedded;
 use crate::generate::code::{Code, Grouped, Quoted, list};
+use crate::generate::files::Form;
 use crate::generate::names::{Case, Scope, convert};
 use crate::generate::types::Site;
 
@@ -39,9 +41,8 @@ pub fn write(code: &mut Code, site: Site, root: &Root, embedded: &mut Embedded) 
         put!(code, "pub static SIGNATURE: &[u8] = {};", site.path(&bytes));
         let mut scope = Scope::reserving(["SIGNATURE", "Arguments", "hlsl", "u32", "T"]);
         let writer = Writer::new(site, root, &mut scope);
-        let is_local = root.signature.flags.contains(RootFlags::LOCAL_ROOT_SIGNATURE);
         writer.constants(code, &mut scope);
-        writer.arguments(code, is_local);
+        writer.arguments(code, root.is_local());
     });
 }
 
@@ -187,7 +188,7 @@ impl<'a> Writer<'a> {
         put!(code, "pub struct {name}<T> {{");
         for (slot, field) in slots.iter().zip(&fields) {
             put!(code, "/// {}", Quoted(slot.need.facts.name));
-            put!(code, "pub {field}: T,");
+            put!(code, "pub {field}: {}<T>,", slot.need.facts.view());
         }
         put!(code, "}}");
         code.gap();
@@ -197,20 +198,31 @@ impl<'a> Writer<'a> {
         put!(
             code,
             "[{}]",
-            list(constants.iter().zip(&fields).map(|(a, b)| format!("({a}, self.{b})")))
+            list(constants.iter().zip(&fields).map(|(a, b)| format!("({a}, self.{b}.0)")))
         );
         put!(code, "}}");
         put!(code, "}}");
     }
 
-    /// Root constants have their buffer's type if that is the only one, and fills them exactly.
-    fn constants_type(&self, index: usize, dwords: u32) -> String {
+    /// What a parameter's buffer holds, if all who use it agree on that.
+    fn contents(&self, index: usize) -> Option<(&'a Form<'a>, &'a Ty)> {
         let mut needs = self.at(index).iter().map(|each| each.need);
-        let typed = needs.next().and_then(|first| Some((first.form, first.contents?)));
-        let typed = typed.filter(|(_, ty)| ty.size().div_ceil(4) <= dwords && ty.size() > 0);
-        match typed.filter(|&(_, ty)| needs.all(|other| other.contents == Some(ty))) {
+        let first = needs.next()?;
+        needs.all(|other| other.contents == first.contents).then_some((first.form, first.contents?))
+    }
+
+    fn constants_type(&self, index: usize, dwords: u32) -> String {
+        match self.contents(index).filter(|(_, ty)| (1..=dwords).contains(&ty.size().div_ceil(4))) {
             Some((form, ty)) => self.site.stored(form, ty),
             None => format!("[u32; {}]", Grouped(dwords)),
+        }
+    }
+
+    fn address_type(&self, index: usize, class: ResourceClass) -> String {
+        match (self.contents(index).map(|(form, ty)| self.site.stored(form, ty)), class) {
+            (None, _) => "hlsl::Address".to_owned(),
+            (Some(ty), ResourceClass::Cbv) => format!("hlsl::Address<{ty}>"),
+            (Some(ty), _) => format!("hlsl::Address<[{ty}]>"),
         }
     }
 
@@ -231,11 +243,10 @@ impl<'a> Writer<'a> {
                     format!("Constants(hlsl::bytes_of(::core::slice::from_ref(&self.{field})))"),
                 ),
                 ParameterKind::Descriptor { registers: Registers { class, .. }, .. } => {
-                    debug_assert_ne!(*class, ResourceClass::Sampler);
-                    ("hlsl::Address".to_owned(), format!("{class:?}(self.{field})"))
+                    (self.address_type(index, *class), format!("{class:?}(self.{field}.0)"))
                 }
                 ParameterKind::Table(_) => {
-                    ("hlsl::Descriptor".to_owned(), format!("Table(self.{field})"))
+                    ("hlsl::Descriptor".to_owned(), format!("Table(self.{field}.0)"))
                 }
             };
             put!(code, "/// Parameter {index}.");
