@@ -6,7 +6,9 @@ mod request;
 mod targets;
 mod unit;
 
-use hlsl_sema::interface::{Bindings, Claims, Plan, Resources, check_declarations};
+use std::borrow::Cow;
+
+use hlsl_sema::interface::{Bindings, Claims, Origin, Plan, Resources, check_declarations};
 use hlsl_sema::{CheckCache, Checker, Program, builtin_name_kind};
 use hlsl_syntax::{Diagnostic, Preprocessed};
 pub use request::{BoundResource, Compiled, Container, Goal, Numbering, Pin, Request};
@@ -16,7 +18,12 @@ pub(crate) use unit::Unit;
 /// Needs a stack of [`hlsl_syntax::limits::STACK_SIZE`], and a `source` without errors.
 pub fn compile(source: &Preprocessed, request: &Request, cache: &CheckCache) -> Compiled {
     let mut run = Run::new(source, request, cache);
-    let mut compiled = run.analyse(Run::emit).unwrap_or_default();
+    let mut compiled = run.analyse(Run::emit);
+    if compiled.is_none() && request.goal == Goal::Declarations {
+        run = Run { has_bodies: false, ..Run::new(source, request, cache) };
+        compiled = run.analyse(Run::emit);
+    }
+    let mut compiled = compiled.unwrap_or_default();
     compiled.is_header = run.is_header;
     compiled.diagnostics = run.finish();
     compiled
@@ -29,6 +36,8 @@ pub(crate) struct Run<'a> {
     cache: &'a CheckCache,
     diagnostics: Vec<Diagnostic>,
     is_header: bool,
+    /// Whether function bodies are checked and lowered.
+    has_bodies: bool,
 }
 
 /// A file with all decided but the bytes of its containers.
@@ -37,12 +46,12 @@ pub(crate) struct Analysis<'a> {
     pub units: Vec<(Unit, Bindings)>,
     pub claims: Claims,
     /// Unless the registers are DXC's.
-    pub plan: Option<Plan>,
+    pub plan: Option<&'a Plan>,
 }
 
 impl<'a> Run<'a> {
     pub fn new(source: &'a Preprocessed, request: &'a Request, cache: &'a CheckCache) -> Self {
-        Self { source, request, cache, diagnostics: Vec::new(), is_header: false }
+        Self { source, request, cache, diagnostics: Vec::new(), is_header: false, has_bodies: true }
     }
 
     /// Runs the phases up to the registers, and hands what they found to `last`.
@@ -52,10 +61,10 @@ impl<'a> Run<'a> {
         let units = self.each(&targets, |run, target| run.unit(resources, target))?;
         let (claims, plan) = self.plan(resources, &units);
         let units = self.each(units, |run, unit| {
-            let bindings = run.bind(resources, &unit, plan.as_ref())?;
+            let bindings = run.bind(resources, &unit, plan.as_deref())?;
             Some((unit, bindings))
         })?;
-        last(self, Analysis { resources, units, claims, plan })
+        last(self, Analysis { resources, units, claims, plan: plan.as_deref() })
     }
 
     /// Entry points that share code have its diagnostics in common.
@@ -80,7 +89,7 @@ impl<'a> Run<'a> {
             }
             Vec::new()
         });
-        let program = if self.request.goal == Goal::Declarations {
+        let program = if !self.has_bodies {
             let (program, diagnostics) = checker.declarations();
             self.diagnostics.extend(diagnostics);
             program
@@ -96,17 +105,14 @@ impl<'a> Run<'a> {
     }
 
     /// A file with a root signature in HLSL was written against DXC's numbering, and keeps it.
-    fn plan(&self, resources: &Resources, units: &[Unit]) -> (Claims, Option<Plan>) {
+    fn plan(&self, resources: &Resources, units: &[Unit]) -> (Claims, Option<Cow<'a, Plan>>) {
         let request = self.request;
         if request.numbering == Numbering::Dxc || units.iter().any(|unit| unit.has_root_signature) {
             return (Claims::default(), None);
         }
         let mut claims = Claims::new(resources);
         units.iter().for_each(|unit| claims.mark_used(resources, unit.used()));
-        let plan = match &request.numbering {
-            Numbering::Shared(plan) => Some(plan.clone()),
-            _ => Plan::new(&[&claims], request.auto_binding_space.unwrap_or(0)),
-        };
+        let plan = request.numbering.plan(&claims, request.auto_binding_space);
         (claims, plan)
     }
 
@@ -125,6 +131,9 @@ impl<'a> Run<'a> {
                 root_signature: unit.root_signature.as_ref(),
             });
             compiled.shader = hlsl_bindgen::describe(resources, &described.collect::<Vec<_>>());
+        }
+        if let Some(plan) = plan.filter(|_| self.request.goal == Goal::Declarations) {
+            compiled.pins = pins(resources, plan);
         }
         Some(compiled)
     }
@@ -149,4 +158,20 @@ impl<'a> Run<'a> {
     fn accept<T>(&mut self, outcome: Result<T, Vec<Diagnostic>>) -> Option<T> {
         outcome.map_err(|errors| self.diagnostics.extend(errors)).ok()
     }
+}
+
+/// No annotation can place `$Globals`.
+fn pins(resources: &Resources, plan: &Plan) -> Vec<Pin> {
+    let implicit = plan.implicit(resources).into_iter();
+    let pins = implicit.filter(|&(id, _)| resources[id].origin != Origin::Globals);
+    pins.map(|(id, binding)| {
+        let slot = format!("{}{}", resources[id].handle.class.letter(), binding.register);
+        // DXC refuses any space on a struct.
+        let annotation = match binding.space {
+            0 => format!(": register({slot})"),
+            space => format!(": register({slot}, space{space})"),
+        };
+        Pin { name: resources[id].span, annotation }
+    })
+    .collect()
 }

@@ -1,5 +1,7 @@
 //! What the pipeline is asked, and what it answers. Both are plain values that can be cached.
 
+use std::borrow::Cow;
+
 use hlsl_sema::interface::{Binding, Claims, Plan};
 use hlsl_sema::types::ResourceClass;
 use hlsl_sema::{Profile, ShaderModel, Stage};
@@ -31,7 +33,8 @@ pub enum Numbering {
     Dxc,
     /// In declaration order, used or not, and the same for every entry point.
     Stable,
-    /// As [`Self::Stable`], over the declarations of several variants.
+    /// As [`Self::Stable`], over the declarations of several variants. It may be a guess: a file
+    /// that it has no room for is numbered alone.
     Shared(Plan),
 }
 
@@ -42,7 +45,8 @@ pub enum Goal {
     Dxil,
     /// Containers, and the description that Rust is generated from.
     Project,
-    /// The description and the pins, from declarations alone, for another compiler to fill in.
+    /// The description and the pins, for another compiler to fill in. Where the function bodies are
+    /// beyond this compiler, the declarations alone decide, and every resource counts as used.
     Declarations,
 }
 
@@ -70,7 +74,7 @@ pub struct Container {
     pub profile: Profile,
     /// Signed. Empty for [`Goal::Declarations`].
     pub dxil: Vec<u8>,
-    /// The resources in use; for [`Goal::Declarations`], all that have registers.
+    /// The resources in use.
     pub resources: Vec<BoundResource>,
 }
 
@@ -98,18 +102,36 @@ impl Compiled {
 }
 
 impl Numbering {
-    /// The one numbering for the variants of a file, from what each claimed under [`Self::Stable`].
+    /// The one numbering for the variants of a file, from what each of them claimed.
     pub fn of_variants(variants: &[&Claims], auto_binding_space: Option<u32>) -> Self {
         Plan::new(variants, auto_binding_space.unwrap_or(0)).map_or(Self::Dxc, Self::Shared)
     }
 
-    /// Whether a variant that made these claims under [`Self::Stable`] has the same registers under
-    /// this numbering, and so need not be compiled again.
-    pub fn agrees_with(&self, claims: &Claims, auto_binding_space: Option<u32>) -> bool {
-        match (self, Self::of_variants(&[claims], auto_binding_space)) {
-            (Self::Stable, _) | (Self::Dxc, Self::Dxc) => true,
-            (Self::Shared(shared), Self::Shared(own)) => shared.agrees_with(&own, claims),
+    /// Whether a variant that made these claims under `earlier` has the same registers under this
+    /// numbering, and so need not be compiled again.
+    pub fn agrees_with(
+        &self,
+        earlier: &Self,
+        claims: &Claims,
+        auto_binding_space: Option<u32>,
+    ) -> bool {
+        match [self, earlier].map(|numbering| numbering.plan(claims, auto_binding_space)) {
+            [Some(new), Some(old)] => new.agrees_with(&old, claims),
+            [None, None] => true,
             _ => claims.0.is_empty(),
+        }
+    }
+
+    /// `None` where DXC's numbering has to do.
+    pub(super) fn plan(
+        &self,
+        claims: &Claims,
+        auto_binding_space: Option<u32>,
+    ) -> Option<Cow<'_, Plan>> {
+        match self {
+            Self::Dxc => None,
+            Self::Shared(plan) if plan.serves(claims) => Some(Cow::Borrowed(plan)),
+            _ => Plan::new(&[claims], auto_binding_space.unwrap_or(0)).map(Cow::Owned),
         }
     }
 }

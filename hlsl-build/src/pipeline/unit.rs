@@ -20,7 +20,7 @@ pub(crate) struct Unit {
     /// Counts those of a library's subobjects too.
     pub has_root_signature: bool,
     pub counters: Vec<ResourceId>,
-    /// Empty for [`Goal::Declarations`].
+    /// Empty if bodies are left out.
     module: Module,
 }
 
@@ -45,7 +45,6 @@ impl Run<'_> {
             entry
         })?;
         let model = self.request.model.unwrap_or_else(|| self.least_model(target.stage, &entries));
-        self.report(entries.iter().flat_map(|entry| entry.check_model(model)).collect())?;
         let mut unit = Unit {
             profile: Profile { stage: target.stage, model },
             entries,
@@ -55,7 +54,7 @@ impl Run<'_> {
             module: Module::default(),
         };
         self.read_root_signatures(resources, &mut unit)?;
-        if self.request.goal != Goal::Declarations {
+        if self.has_bodies {
             let exports: Vec<_> = exports.iter().map(|root| root.function).collect();
             self.lower(resources, &mut unit, &exports)?;
         }
@@ -68,11 +67,12 @@ impl Run<'_> {
             self.request.language.native_16bit.then_some(FIRST_WITH_16_BIT_TYPES),
             (stage == Stage::Library).then_some(FIRST_WITH_LIBRARIES),
         ];
-        let needs = needs.into_iter().flatten().chain(entries.iter().map(EntryPoint::minimum_model));
+        let needs =
+            needs.into_iter().flatten().chain(entries.iter().map(EntryPoint::minimum_model));
         needs.max().unwrap_or(ShaderModel { minor: 0 })
     }
 
-    /// An entry point's attribute goes before the macro that `-rootsig-define` names.
+    /// The macro that `-rootsig-define` names overrides an entry point's attribute.
     fn read_root_signatures(&mut self, resources: &Resources, unit: &mut Unit) -> Option<()> {
         let (program, version) = (resources.program, self.request.dxil.root_signature_version);
         let of_entries = unit.entries.iter().map(|entry| {
@@ -83,9 +83,11 @@ impl Run<'_> {
         let read = |run: &mut Self, outcome: Result<_, Box<Diagnostic>>| {
             run.accept(outcome.map_err(|error| vec![*error]))
         };
-        let mut found = self.each(of_entries.chain(of_subobjects), read)?.into_iter().flatten().next();
-        if let Some((text, span)) = self.source.root_signature().filter(|_| found.is_none()) {
-            found = read(self, root_signature::parse(text, span, version, Scope::Global).map(Some))?;
+        let mut found =
+            self.each(of_entries.chain(of_subobjects), read)?.into_iter().flatten().next();
+        if let Some((text, span)) = self.source.root_signature() {
+            found =
+                read(self, root_signature::parse(text, span, version, Scope::Global).map(Some))?;
         }
         unit.has_root_signature = found.is_some();
         unit.root_signature = found.filter(|_| unit.entry().is_some());
@@ -117,7 +119,7 @@ impl Run<'_> {
         }
         self.report(diagnostics)?;
         unit.module = module?;
-        if self.request.goal == Goal::Project {
+        if self.request.goal != Goal::Dxil {
             unit.counters = hlsl_dxil::counters(&unit.module);
         }
         match unit.entry() {
@@ -136,6 +138,9 @@ impl Run<'_> {
         let allocates = unit.entry().is_some() || self.request.goal != Goal::Dxil;
         let default_space = self.request.auto_binding_space.or(allocates.then_some(0));
         self.accept(match plan {
+            _ if !self.has_bodies => {
+                Ok(Bindings::assumed(resources, plan.unwrap_or(&Plan::default())))
+            }
             Some(plan) => Bindings::planned(resources, unit.used(), plan),
             None => Bindings::of_used(resources, unit.used(), default_space),
         })

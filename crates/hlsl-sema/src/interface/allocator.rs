@@ -23,6 +23,12 @@ impl Allocator {
         taken.splice(start..end, [joined]);
     }
 
+    pub fn is_free(&self, class: ResourceClass, binding: Binding) -> bool {
+        let Some(taken) = self.taken.get(&(class, binding.space)) else { return true };
+        let next = taken.partition_point(|stretch| stretch.1 < binding.register);
+        taken.get(next).is_none_or(|stretch| stretch.0 > binding.last())
+    }
+
     /// Takes the lowest gap that fits. An unbounded array fits only above all that is taken.
     pub fn allocate(
         &mut self,

@@ -6,7 +6,7 @@ use cranelift_entity::SecondaryMap;
 use hlsl_syntax::Diagnostic;
 
 use super::allocator::Allocator;
-use super::{Claims, Origin, Plan, Resource, ResourceId, Resources};
+use super::{Origin, Plan, Resource, ResourceId, Resources};
 use crate::hir::{BufferId, GlobalId};
 use crate::types::{ResourceClass, ResourceKind};
 
@@ -83,21 +83,26 @@ impl Bindings {
         used: &[ResourceId],
         plan: &Plan,
     ) -> Result<Self, Vec<Diagnostic>> {
-        let claims = Claims::new(resources).0;
-        let starts: Vec<_> = claims.iter().map(|claim| plan.start(claim)).collect();
-        let mut bindings = Self { used: in_dxc_order(resources, used), ..Self::default() };
-        for (id, &Resource { run: (run, offset), count, .. }) in resources.iter() {
-            bindings.bound[id] = starts[run as usize].map(|(space, start)| Binding {
-                space,
-                register: start.saturating_add(offset),
-                count,
-            });
-        }
+        let bindings =
+            Self { used: in_dxc_order(resources, used), bound: plan.bindings_of(resources) };
         let unplanned = bindings.used.iter().filter(|&&id| bindings.bound[id].is_none());
         let errors = unplanned
             .map(|&id| bindings.no_room(resources, id, resources[id].space.unwrap_or(0)))
             .collect();
         bindings.checked(resources, errors)
+    }
+
+    /// For code that is not at hand: every resource counts as used, unless it has no register or
+    /// shares one with an earlier resource.
+    pub fn assumed(resources: &Resources, plan: &Plan) -> Self {
+        let (bound, mut allocator) = (plan.bindings_of(resources), Allocator::default());
+        let whole = resources.iter().filter(|&(id, _)| resources.whole(id) == id);
+        let used = whole.filter_map(|(id, &Resource { handle, .. })| {
+            let binding = bound[id].filter(|&binding| allocator.is_free(handle.class, binding))?;
+            allocator.reserve(handle.class, binding);
+            Some(id)
+        });
+        Self { used: used.collect(), bound }
     }
 
     pub fn get(&self, id: ResourceId) -> Option<Binding> {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
 use super::allocator::Allocator;
@@ -90,6 +91,23 @@ impl Plan {
         claims.0.iter().all(|claim| self.start(claim) == other.start(claim))
     }
 
+    /// Whether it has room for all that is used among claims that it was not made from.
+    pub fn serves(&self, claims: &Claims) -> bool {
+        let mut allocator = Allocator::default();
+        let used = || claims.0.iter().filter(|claim| claim.used);
+        for &Claim { class, space, register, count, .. } in used() {
+            if let Some(register) = register {
+                allocator.reserve(class, Binding { space: space.unwrap_or(0), register, count });
+            }
+        }
+        used().filter(|claim| claim.register.is_none()).all(|claim| {
+            self.binding(claim).is_some_and(|binding| {
+                let needed = Binding { count: claim.count, ..binding };
+                needed.last() <= binding.last() && allocator.is_free(claim.class, needed)
+            })
+        })
+    }
+
     fn of_claims(
         claims: &[Claim],
         default_space: u32,
@@ -116,13 +134,40 @@ impl Plan {
         Some(Self { bindings: bindings.collect::<Option<_>>()? })
     }
 
+    pub(super) fn bindings_of(
+        &self,
+        resources: &Resources,
+    ) -> SecondaryMap<ResourceId, Option<Binding>> {
+        let claims = Claims::new(resources).0;
+        let starts: Vec<_> = claims.iter().map(|claim| self.start(claim)).collect();
+        let mut bindings = SecondaryMap::with_capacity(resources.iter().len());
+        for (id, &Resource { run: (run, offset), count, .. }) in resources.iter() {
+            bindings[id] = starts[run as usize].map(|(space, start)| Binding {
+                space,
+                register: start.saturating_add(offset),
+                count,
+            });
+        }
+        bindings
+    }
+
     /// The space and first register of a claim, unless it had to give way.
-    pub(super) fn start(&self, claim: &Claim) -> Option<(u32, u32)> {
+    fn start(&self, claim: &Claim) -> Option<(u32, u32)> {
         if let Some(register) = claim.register {
             return Some((claim.space.unwrap_or(0), register));
         }
-        let binding = self.bindings.get(&(claim.name.clone(), claim.class, claim.space))?;
-        Some((binding.space, binding.register))
+        self.binding(claim).map(|binding| (binding.space, binding.register))
+    }
+
+    fn binding(&self, claim: &Claim) -> Option<Binding> {
+        self.bindings.get(&(claim.name.clone(), claim.class, claim.space)).copied()
+    }
+
+    /// Each declaration that names no register, as its first resource, with the registers it got.
+    pub fn implicit(&self, resources: &Resources) -> Vec<(ResourceId, Binding)> {
+        let runs = resources.runs.iter().zip(Claims::new(resources).0);
+        let implicit = runs.filter(|(_, claim)| claim.register.is_none());
+        implicit.filter_map(|(run, claim)| Some((run.first, self.binding(&claim)?))).collect()
     }
 }
 
