@@ -14,7 +14,7 @@ use crate::{wire_enum, wire_struct};
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Shader {
     pub(crate) spans: Vec<Span>,
-    /// Each comes after those that it holds.
+    /// Each comes after those that it holds. One id comes again for each of its usages.
     pub(crate) definitions: Vec<Definition>,
     /// The ids of those that the shader's resources, inputs and payloads have directly.
     pub(crate) direct: Vec<u64>,

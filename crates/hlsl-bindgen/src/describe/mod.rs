@@ -11,7 +11,7 @@ use hlsl_sema::{Profile, Program, Stage};
 use hlsl_syntax::{Span, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::data::{Name, Number, Place, Ty, Value};
+use crate::data::{Name, Number, Place, Ty, Usage, Value};
 use crate::shader::{Bound, Resource, Shader, Subobject, Unit, Written};
 
 /// A larger `static const` is a shader's own table, which rustc would be slow to compile.
@@ -56,7 +56,7 @@ struct Describer<'a> {
     program: &'a Program,
     shader: Shader,
     converted: FxHashMap<(TypeId, Packing), Option<Ty>>,
-    defined: FxHashSet<u64>,
+    defined: FxHashSet<(u64, Usage)>,
     /// Where each resource is in the shader's list.
     indices: FxHashMap<ResourceId, u32>,
     names: FxHashSet<String>,

@@ -121,7 +121,7 @@ impl Describer<'_> {
     ) -> Ty {
         let mut definition = Definition::new(name, None, usage, body);
         let ty = definition.ty();
-        if self.defined.insert(definition.id) {
+        if self.defined.insert((definition.id, usage)) {
             definition.place = span.map(|span| self.place(span));
             self.shader.definitions.push(definition);
         }

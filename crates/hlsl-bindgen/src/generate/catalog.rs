@@ -39,7 +39,8 @@ pub struct Listed<'a> {
     /// The first form that has it.
     pub form: &'a Form<'a>,
     pub line: Line<'a>,
-    usage: Usage,
+    /// In order. It has several if they all give one layout.
+    usages: Vec<Usage>,
     pub home: Home,
     pub names: TypeNames,
 }
@@ -54,6 +55,9 @@ pub struct TypeNames {
 pub struct Member {
     pub index: usize,
     pub names: TypeNames,
+    /// The names that it would have if its usages gave different layouts, so that host code which
+    /// tells them apart survives an edit that makes them equal.
+    pub aliases: Vec<TypeNames>,
 }
 
 impl<'a> Catalog<'a> {
@@ -116,12 +120,14 @@ impl<'a> Catalog<'a> {
                 let (line, usage, home) =
                     (form.line(definition.place), definition.usage, Home::File(file.index));
                 let index = *known.entry((definition.id, line.file)).or_insert_with(|| {
-                    let names = TypeNames::default();
-                    self.types.push(Listed { definition, form, line, usage, home, names });
+                    let (names, usages) = Default::default();
+                    self.types.push(Listed { definition, form, line, usages, home, names });
                     self.types.len() - 1
                 });
                 let listed = &mut self.types[index];
-                listed.usage = listed.usage.min(usage);
+                if let Err(at) = listed.usages.binary_search(&usage) {
+                    listed.usages.insert(at, usage);
+                }
                 if line.file == file.module.file {
                     listed.home = home;
                 }
@@ -139,7 +145,7 @@ impl<'a> Catalog<'a> {
     }
 
     fn share_types(&mut self, shaders: &FxHashSet<&str>, headers: &mut FxHashMap<&'a str, usize>) {
-        let key = |each: &Listed<'a>| (each.line.file, each.definition.name.as_str(), each.usage);
+        let key = |each: &Listed<'a>| (each.line.file, each.definition.name.as_str(), each.usages[0]);
         let mut versions: FxHashMap<_, usize> = FxHashMap::default();
         self.types.iter().for_each(|listed| *versions.entry(key(listed)).or_default() += 1);
         for index in 0..self.types.len() {
@@ -192,7 +198,9 @@ impl<'a> Catalog<'a> {
         for file in self.files {
             let mut scope = Scope::of_module();
             let modules = file.units.iter().map(|item| item.module_name.as_str());
-            file.key.type_names().chain(modules).for_each(|name| scope.reserve(name));
+            for name in file.key.type_names().chain(modules) {
+ scope.reserve(name);
+ }
             self.name_members(Home::File(file.index), self.members_of(file), scope);
         }
     }
@@ -215,35 +223,53 @@ impl<'a> Catalog<'a> {
 
     fn name_members(&mut self, home: Home, members: Vec<(usize, &str)>, mut scope: Scope) {
         let names = scope.assign(&members, TYPE_ROUNDS, |&(index, label), round| {
-            type_name(&self.types[index], label, round)
+            let listed = &self.types[index];
+            type_name(listed, listed.usages[0], label, round)
         });
         let members = members.into_iter().zip(names).map(|((index, _), name)| {
             let listed = &mut self.types[index];
-            let init = match listed.definition.body {
-                Body::Struct { .. } => scope.fresh(format!("{}Init", name.trim_end_matches('_'))),
-                Body::Enum { .. } => String::new(),
-            };
-            let names = TypeNames { name, init };
+            let names = TypeNames::new(name, &listed.definition.body, &mut scope);
             if listed.home == home {
                 listed.names = names.clone();
             }
-            Member { index, names }
+            Member { index, names, aliases: Vec::new() }
         });
-        let members = members.collect();
+        let mut members: Vec<Member> = members.collect();
+        for member in &mut members {
+            let listed = &self.types[member.index];
+            for &usage in listed.usages.iter().filter(|_| listed.usages.len() > 1) {
+                let alias = type_name(listed, usage, "", USAGE_ROUND);
+                if scope.reserve(&alias) {
+                    member.aliases.push(TypeNames::new(alias, &listed.definition.body, &mut scope));
+                }
+            }
+        }
         self.members.insert(home, members);
     }
 }
 
+impl TypeNames {
+    pub fn new(name: String, body: &Body, scope: &mut Scope) -> Self {
+        let init = match body {
+            Body::Struct { .. } => scope.fresh(format!("{}Init", name.trim_end_matches('_'))),
+            Body::Enum { .. } => String::new(),
+        };
+        Self { name, init }
+    }
+}
+
 const TYPE_ROUNDS: usize = 5;
+/// The round in which every usage adds its word.
+const USAGE_ROUND: usize = 3;
 
 /// A struct that has two layouts keeps its bare name for neither, so that code written for one
 /// cannot silently get the other.
-fn type_name(listed: &Listed, label: &str, round: usize) -> String {
-    let usage = match (listed.usage, round) {
+fn type_name(listed: &Listed, usage: Usage, label: &str, round: usize) -> String {
+    let usage = match (usage, round) {
         (Usage::Block, 2..) => "Buffer",
         (Usage::Vertex, 2..) => "Vertex",
-        (Usage::Constant, 3) => "Constant",
-        (Usage::Structured, 3) => "Structured",
+        (Usage::Constant, USAGE_ROUND) => "Constant",
+        (Usage::Structured, USAGE_ROUND) => "Structured",
         _ => "",
     };
     let label = if round == 0 { "" } else { label };

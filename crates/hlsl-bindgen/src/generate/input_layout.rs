@@ -173,7 +173,7 @@ impl<'a> Layout<'a> {
             super::names::convert(&format!("{kind} {slot} {label}"), Case::Camel)
         });
         for ((form, buffer), name) in all.into_iter().zip(names) {
-            let names = TypeNames { init: scope.fresh(format!("{name}Init")), name };
+            let names = TypeNames::new(name, &buffer.body, &mut scope);
             match form.label.as_str() {
                 "" => doc!(code, "An element of the buffer in slot {}.", buffer.slot),
                 label => doc!(code, "An element of slot {}, with {}.", buffer.slot, Quoted(label)),

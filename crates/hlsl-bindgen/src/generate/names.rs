@@ -132,8 +132,9 @@ impl Scope {
             .collect()
     }
 
-    pub fn reserve(&mut self, name: &str) {
-        self.taken.insert(name.to_owned());
+    /// Gives whether it was free.
+    pub fn reserve(&mut self, name: &str) -> bool {
+        self.taken.insert(name.to_owned())
     }
 
     /// `name` if it is free, and otherwise with a number.

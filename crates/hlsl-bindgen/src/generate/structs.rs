@@ -17,6 +17,7 @@ pub fn write_all(code: &mut Code, site: Site, home: Home, scope: &mut Scope) {
         if let Body::Enum { .. } = definition.body {
             scope.reserve(&names.name);
         }
+        member.aliases.iter().for_each(|alias| import(code, "self", names, alias));
         if listed.home != home {
             import(code, &site.path(&site.catalog.module_path(listed.home)), &listed.names, names);
             continue;
