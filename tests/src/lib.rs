@@ -4,3 +4,5 @@ pub mod support;
 
 #[cfg(test)]
 mod harness;
+#[cfg(test)]
+mod root_signatures;
