@@ -1,10 +1,9 @@
 //! The byte form of cached values. Reading never panics: bytes that do not fit give `None`.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
 use hlsl_sema::{Profile, ShaderModel, Stage};
-use hlsl_syntax::{Diagnostic, Severity, Span};
+use hlsl_syntax::Span;
 
 pub trait Wire: Sized {
     fn put(&self, out: &mut Vec<u8>);
@@ -201,9 +200,6 @@ impl Wire for Stage {
     }
 }
 
-wire_struct!(Range<u32> { start, end });
 wire_struct!(ShaderModel { minor });
 wire_struct!(Profile { stage, model });
 wire_struct!(Span { first, last });
-wire_enum!(Severity { 0 => Error, 1 => Warning });
-wire_struct!(Diagnostic { severity, message, span, within_string, labels, notes, helps, fix });
