@@ -6,3 +6,8 @@ pub mod support;
 mod harness;
 #[cfg(test)]
 mod root_signatures;
+
+#[cfg(test)]
+mod execution;
+#[cfg(test)]
+mod operations;

@@ -40,7 +40,8 @@ impl<'a> Scene<'a> {
     pub fn check<const N: usize>(&self, expected: impl Fn(f32, f32) -> [f32; N]) {
         use Build::*;
         let source = format!("{PRELUDE}{}", self.source);
-        let mixes = [[Dxc; 2], [Optimised; 2], [Unoptimised; 2], [Dxc, Optimised], [Optimised, Dxc]];
+        let mixes =
+            [[Dxc; 2], [Optimised; 2], [Unoptimised; 2], [Dxc, Optimised], [Optimised, Dxc]];
         for mix in mixes.iter().filter(|mix| self.with_dxc || !mix.contains(&Dxc)) {
             let shaders = self.stages.iter().zip(mix.iter().cycle());
             let shaders: Vec<_> = shaders
@@ -51,7 +52,9 @@ impl<'a> Scene<'a> {
                 let (x, y) = ((pixel % SIZE) as f32, (pixel / SIZE) as f32);
                 let got: Vec<_> = contents[self.resources.len()..]
                     .iter()
-                    .flat_map(|image| image.chunks(image.len() / (SIZE * SIZE) as usize).nth(pixel as usize))
+                    .flat_map(|image| {
+                        image.chunks(image.len() / (SIZE * SIZE) as usize).nth(pixel as usize)
+                    })
                     .flatten()
                     .map(|&bits| f32::from_bits(bits))
                     .collect();
@@ -79,7 +82,8 @@ fn vertex_attributes_of_every_shape() {
         float4 ps(float4 at : SV_Position, float4 c : C) : SV_Target { return c; }",
     );
     let corners = vec![[0.0; 4], [2.0, 0.0, 0.0, 0.0], [0.0, 2.0, 0.0, 0.0]];
-    let same = [[1.0, 2.0], [3.0, 4.0], [5.0, 0.0], [6.0, 0.0]].map(|[x, y]| vec![[x, y, 9.0, 9.0]; 3]);
+    let same =
+        [[1.0, 2.0], [3.0, 4.0], [5.0, 0.0], [6.0, 0.0]].map(|[x, y]| vec![[x, y, 9.0, 9.0]; 3]);
     scene.draw.attributes = [&[corners], &same[..]].concat();
     scene.check(|x, y| {
         let (u, v) = (centre(x), centre(y));
@@ -237,14 +241,12 @@ fn samples_coverage_and_evaluated_attributes() {
         }",
         |x, _| [x + 0.125, x + 0.75, 0.0, 1.0],
     );
-    check(
-        "float4 ps(centroid float x : X) : SV_Target {
-            return float4(x, EvaluateAttributeCentroid(x), 0, 1);
-        }",
-        |x, _| [x + 0.5, x + 0.5, 0.0, 1.0],
-    );
-    check(
-        "float4 ps(out uint kept : SV_Coverage) : SV_Target { kept = 13; return 4; }",
-        |_, _| [3.0; 4],
-    );
+    check("float4 ps(out uint kept : SV_Coverage) : SV_Target { kept = 13; return 4; }", |_, _| {
+        [3.0; 4]
+    });
+    // lavapipe's centroid and input coverage are right only with one sample.
+    let pixel = "float4 ps(centroid float x : X, uint covered : SV_Coverage) : SV_Target {
+        return float4(x, EvaluateAttributeCentroid(x), covered, 1);
+    }";
+    Scene::new(&format!("{vertex}\n{pixel}")).check(|x, _| [x + 0.5, x + 0.5, 1.0, 1.0]);
 }

@@ -1,0 +1,200 @@
+//! What no driver here can run: ray tracing, sampler feedback, barycentrics, residency and the
+//! newest operations. Each shader has no branches and no arithmetic, so that its effects, with
+//! their operands traced back to the inputs, must be exactly DXC's.
+
+use std::collections::HashMap;
+
+use crate::support::{assert_rejected, compile, disassemble, dxc, newest_model};
+
+/// Each instruction that gives no value, with every operand replaced by what computes it.
+fn effects(container: &[u8]) -> Vec<String> {
+    let (mut values, mut effects) = (HashMap::new(), Vec::new());
+    let text = disassemble(container);
+    for line in text.lines().filter(|line| line.starts_with("  ") && !line.starts_with("  ;")) {
+        let line = line.split(';').next().unwrap_or(line).trim();
+        let line = line.split(", !").next().unwrap_or(line);
+        let (name, instruction) = line.split_once(" = ").unwrap_or(("", line));
+        let words = instruction.split_inclusive([' ', ',', '(', ')']).map(|word| {
+            let bare = word.trim_end_matches([' ', ',', '(', ')']);
+            values
+                .get(bare)
+                .map_or(word.to_owned(), |value| format!("<{value}>{}", &word[bare.len()..]))
+        });
+        let traced: String = words.collect();
+        match name {
+            "" => effects.push(traced),
+            _ => drop(values.insert(name, traced)),
+        }
+    }
+    effects
+}
+
+#[track_caller]
+fn check(source: &str, flags: &str) {
+    let (ours, theirs) = (effects(&compile(source, flags)), effects(&dxc(source, flags)));
+    assert!(theirs.len() > 1, "the shader has no effect");
+    for (ours, theirs) in ours.iter().zip(&theirs) {
+        assert_eq!(ours, theirs, "we are on the left");
+    }
+    assert_eq!(ours.len(), theirs.len());
+}
+
+/// Statements that store each of the expressions, separated by `;`, in `floats` or `words`.
+fn stores(buffer: &str, expressions: &str) -> String {
+    let store = |(index, value)| format!("{buffer}[{index}] = ({value}).x;\n");
+    expressions.split(';').enumerate().map(store).collect()
+}
+
+const OUTPUTS: &str = "RWBuffer<float> floats : register(u0); RWBuffer<uint> words : register(u1);
+    RaytracingAccelerationStructure scene : register(t0);
+    cbuffer Inputs : register(b0) { float4 f, g; uint4 n; };";
+
+#[test]
+fn ray_tracing_system_values() {
+    let floats = stores(
+        "floats",
+        "WorldRayOrigin().y; WorldRayDirection().z; ObjectRayOrigin(); ObjectRayDirection().y;
+        RayTMin(); RayTCurrent(); ObjectToWorld3x4()[1].w; ObjectToWorld4x3()[3].y;
+        WorldToObject3x4()[2].y; WorldToObject4x3()[1].z; ObjectToWorld()[0].z; WorldToObject()[1]",
+    );
+    let words = stores(
+        "words",
+        "DispatchRaysIndex().y; DispatchRaysDimensions().z; PrimitiveIndex(); InstanceID();
+        InstanceIndex(); GeometryIndex(); HitKind(); RayFlags()",
+    );
+    let source = format!(
+        r#"{OUTPUTS} struct Payload {{ float x; }};
+        [shader("closesthit")] void hit(inout Payload p, BuiltInTriangleIntersectionAttributes a) {{
+            {floats} {words}
+        }}"#
+    );
+    check(&source, "-T lib_6_5");
+}
+
+#[test]
+fn rays_are_traced_and_hits_reported() {
+    for body in [
+        r#"[shader("miss")] void main(inout Payload p) {
+            RayDesc ray = { f, g };
+            TraceRay(scene, RAY_FLAG_FORCE_OPAQUE, n.x, n.y, n.z, n.w, ray, p);
+        }"#,
+        r#"[shader("callable")] void main(inout Payload p) { CallShader(n.y, p); }"#,
+        r#"[shader("intersection")] void main() { Payload p = { f.x }; words[0] = ReportHit(f.y, 7, p); }"#,
+        r#"[shader("anyhit")] void main(inout Payload p, Payload a) { p.x = a.x; IgnoreHit(); }"#,
+        r#"[shader("anyhit")] void main(inout Payload p, Payload a) { p.x = 1; AcceptHitAndEndSearch(); }"#,
+    ] {
+        check(&format!("{OUTPUTS} struct Payload {{ float x; }}; {body}"), "-T lib_6_3");
+    }
+}
+
+#[test]
+fn ray_queries() {
+    let mut body = stores("floats", "q.WorldRayOrigin().y; q.WorldRayDirection().z; q.RayTMin()");
+    body += &stores("floats", "q.CandidateTriangleRayT(); q.CommittedRayT()");
+    body += &stores("words", "q.Proceed(); q.RayFlags(); q.CandidateType(); q.CommittedStatus()");
+    body += &stores("words", "q.CandidateProceduralPrimitiveNonOpaque()");
+    for hit in ["q.Candidate", "q.Committed"] {
+        let floats = "@ObjectRayOrigin().z; @ObjectRayDirection().y; @TriangleBarycentrics().y;
+            @ObjectToWorld3x4()[1].w; @ObjectToWorld4x3()[2].y; @WorldToObject3x4()[2].y;
+            @WorldToObject4x3()[3].z";
+        let words = "@InstanceIndex(); @InstanceID(); @GeometryIndex(); @PrimitiveIndex();
+            @InstanceContributionToHitGroupIndex(); @TriangleFrontFace()";
+        body += &stores("floats", &floats.replace('@', hit));
+        body += &stores("words", &words.replace('@', hit));
+    }
+    let source = format!(
+        "{OUTPUTS} [numthreads(1, 1, 1)] void main() {{
+            RayQuery<RAY_FLAG_CULL_OPAQUE> q;
+            RayDesc ray = {{ f, g }};
+            q.TraceRayInline(scene, n.x, n.y, ray);
+            {body}
+            q.CommitNonOpaqueTriangleHit();
+            q.CommitProceduralPrimitiveHit(f.x);
+            q.Abort();
+        }}"
+    );
+    check(&source, "-T cs_6_5");
+}
+
+#[test]
+fn sampler_feedback() {
+    let source = format!(
+        "{OUTPUTS} Texture2D map : register(t1); Texture2DArray maps : register(t2); SamplerState s;
+        FeedbackTexture2D<SAMPLER_FEEDBACK_MIN_MIP> least : register(u2);
+        FeedbackTexture2DArray<SAMPLER_FEEDBACK_MIP_REGION_USED> used : register(u3);
+        void main() {{
+            least.WriteSamplerFeedback(map, s, f.xy);
+            least.WriteSamplerFeedbackBias(map, s, f.xy, f.z, f.w);
+            used.WriteSamplerFeedbackLevel(maps, s, f.xyz, f.w);
+            used.WriteSamplerFeedbackGrad(maps, s, f.xyz, g.xy, g.zw, f.w);
+        }}"
+    );
+    check(&source, "-T ps_6_5");
+}
+
+#[test]
+fn barycentrics_views_and_sample_positions() {
+    let floats = stores(
+        "floats",
+        "weights.z; GetAttributeAtVertex(flat, 2).y; GetRenderTargetSamplePosition(n.x).y;
+        multi.GetSamplePosition(n.y).y",
+    );
+    let words = stores("words", "view; rate; inner; primitive; layer; IsHelperLane()");
+    let source = format!(
+        "{OUTPUTS} Texture2DMS<float> multi : register(t1);
+        void main(float3 weights : SV_Barycentrics, nointerpolation float2 flat : FLAT,
+            uint view : SV_ViewID, uint rate : SV_ShadingRate, uint inner : SV_InnerCoverage,
+            uint primitive : SV_PrimitiveID, uint layer : SV_RenderTargetArrayIndex,
+            out uint stencil : SV_StencilRef) {{ {floats} {words} stencil = n.z; }}"
+    );
+    check(&source, "-T ps_6_6");
+}
+
+#[test]
+fn residency_wide_atomics_and_partitioned_waves() {
+    let source = format!(
+        "{OUTPUTS} Texture2D<float> map : register(t1); SamplerState s;
+        RWTexture2D<uint64_t> wide : register(u2); RWByteAddressBuffer bytes : register(u3);
+        void main() {{
+            uint status;
+            floats[0] = map.Sample(s, f.xy, int2(1, 2), f.z, status);
+            words[0] = status;
+            floats[1] = map.Load(n.xyz, int2(0, 1), status);
+            words[1] = status;
+            uint64_t before;
+            InterlockedMax(wide[n.xy], uint64_t(n.z), before);
+            bytes.InterlockedAdd64(n.x, before);
+            bytes.InterlockedCompareStoreFloatBitwise(n.y, f.x, f.y);
+            words[2] = WaveMultiPrefixSum(n.x, n);
+            words[3] = WaveMultiPrefixBitXor(n.x, n);
+            words[4] = WaveMultiPrefixCountBits(true, n);
+            floats[2] = WaveMultiPrefixProduct(f.x, n);
+        }}"
+    );
+    check(&source, "-T ps_6_6");
+}
+
+/// The pinned validator predates these, so with it they are only seen to need their model.
+#[test]
+fn shader_models_6_7_and_6_8() {
+    let declarations = "Texture2D<float> map : register(t1); Texture2D<uint> raw : register(t2);
+        RWTexture2DMS<float> multi : register(u2);
+        SamplerState s : register(s0); SamplerComparisonState c : register(s1);";
+    for (model, statement) in [
+        ("6.7", "floats[0] = map.SampleCmpLevel(c, f.xy, f.z, f.w, int2(1, 2));"),
+        ("6.7", "words[0] = raw.GatherRaw(s, f.xy, n.xy).z;"),
+        ("6.7", "words[0] = raw.SampleLevel(s, f.xy, f.z);"),
+        ("6.7", "floats[0] = map.SampleLevel(s, f.xy, f.z, n.xy);"),
+        ("6.7", "multi.sample[n.z][n.xy] = multi.Load(n.yx, n.w);"),
+        ("6.8", "floats[0] = map.SampleCmpBias(c, f.xy, f.z, f.w, int2(1, 2), g.x);"),
+        ("6.8", "floats[0] = map.SampleCmpGrad(c, f.xy, f.z, g.xy, g.zw);"),
+        ("6.8", "floats[0] = map.CalculateLevelOfDetail(c, f.xy);"),
+        ("6.8", "Barrier(UAV_MEMORY, DEVICE_SCOPE); Barrier(words, DEVICE_SCOPE);"),
+    ] {
+        let source = format!("{OUTPUTS} {declarations} void main() {{ {statement} }}");
+        assert_rejected(&source, "-T ps_6_6", model);
+        if newest_model() >= 8 {
+            check(&source, &format!("-T ps_{}", model.replace('.', "_")));
+        }
+    }
+}
