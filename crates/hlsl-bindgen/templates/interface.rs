@@ -232,6 +232,19 @@ pub enum Argument<'a> {
     Table(u64),
 }
 
+pub(super) fn record<const N: usize>(identifier: &[u8; 32], arguments: &[Argument<'_>], offsets: &[usize]) -> [u8; N] {
+    let mut record = [0; N];
+    let mut put = |offset: usize, bytes: &[u8]| record[offset..][..bytes.len()].copy_from_slice(bytes);
+    put(0, identifier);
+    for (argument, &offset) in arguments.iter().zip(offsets) {
+        match *argument {
+            Argument::Constants(bytes) => put(offset, bytes),
+            Argument::Cbv(at) | Argument::Srv(at) | Argument::Uav(at) | Argument::Table(at) => put(offset, &at.to_le_bytes()),
+        }
+    }
+    record
+}
+
 /// How a vertex shader's inputs are read from vertex buffers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct InputLayout {

@@ -62,6 +62,15 @@ fn a_files_vertex_and_pixel_shaders_get_a_root_signature_and_an_input_layout() {
 }
 
 #[test]
+fn a_second_pixel_shader_shares_the_files_root_signature() {
+    let source = format!(
+        "{MESH} [shader(\"pixel\")] float4 Debug() : SV_Target {{ return unused.Load(0); }}"
+    );
+    Package::new("", &[("mesh.hlsl", &source)])
+        .run("use mesh::graphics::root; assert_eq!([root::ALBEDO.offset, root::UNUSED.offset], [1, 3]);");
+}
+
+#[test]
 fn metadata_chooses_how_resources_and_vertices_are_bound() {
     let metadata = mesh_pipeline(
         r#"root-constants = ["Object"]

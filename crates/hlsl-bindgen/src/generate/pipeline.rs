@@ -78,18 +78,17 @@ fn implicit<'a>(
     let is_free = |item: &Item<'a>| !taken.contains(&std::ptr::from_ref(item));
     let graphics = file.units.iter().filter(|item| link::ORDER.contains(&item.stage));
     let mut chain: Vec<Member> = graphics.map(|item| Member { file, item }).collect();
-    let is_whole = chain.iter().all(|member| is_free(member.item))
-        && arrange(&mut chain).is_ok()
-        && chain.iter().any(|member| member.item.stage == Stage::Pixel);
-    let is_pipeline = is_whole
-        && match link::check(&chain) {
-            Ok(()) => true,
-            // With more stages, the host may run some of them without the others.
-            Err(_) if chain.len() > 2 => false,
-            Err(error) => return Err(error),
-        };
+    let is_pipeline = chain.iter().all(|member| is_free(member.item)) && draws(&chain);
     let mut roots = Vec::new();
     if is_pipeline {
+        // With more stages than a pair, the host may run some of them without the others.
+        if chain.len() == 2 && arrange(&mut chain).is_ok() {
+            let note = "a file's lone pair of stages is a pipeline, unless `pipeline` lists either";
+            link::check(&chain).map_err(|error| match error.help {
+                Some(_) => error,
+                None => error.with_help(note),
+            })?;
+        }
         roots.push((Owner::Graphics { file: file.index }, root::of_implicit(&chain, true)?));
     }
     for (index, item) in file.units.iter().enumerate() {
@@ -103,6 +102,18 @@ fn implicit<'a>(
         roots.push((Owner::Entry { file: file.index, item: index }, own));
     }
     Ok(roots)
+}
+
+/// Whether one root signature can serve whichever of a file's graphics stages run together. If
+/// some of several have one in HLSL, it says nothing about the rest.
+fn draws(members: &[Member]) -> bool {
+    let has = |stage| members.iter().any(|member| member.item.stage == stage);
+    let is_written = |member: &Member| {
+        member.file.units_of(member.item).any(|(_, unit)| unit.root_signature.is_some())
+    };
+    has(Stage::Pixel)
+        && (has(Stage::Vertex) || has(Stage::Mesh))
+        && (arrange(&mut members.to_vec()).is_ok() || !members.iter().any(is_written))
 }
 
 /// Puts stages in the order in which they run, or says why they are no pipeline.

@@ -13,6 +13,9 @@ use crate::generate::files::Form;
 use crate::generate::names::{Case, Scope, convert};
 use crate::generate::types::Site;
 
+const SHADER_IDENTIFIER_SIZE: u64 = 32;
+const SHADER_RECORD_ALIGNMENT: u64 = 32;
+
 /// Where a root signature binds a resource for some of the stages that use it.
 struct Placed<'a> {
     need: &'a Need<'a>,
@@ -39,7 +42,7 @@ pub fn write(code: &mut Code, site: Site, root: &Root, embedded: &mut Embedded) 
         let bytes = embedded.add("root signature", format!("b\"{}\"", escape(&container)));
         doc!(code, "The bytes for `CreateRootSignature`.");
         put!(code, "pub static SIGNATURE: &[u8] = {};", site.path(&bytes));
-        let mut scope = Scope::reserving(["SIGNATURE", "Arguments", "hlsl", "u32", "T"]);
+        let mut scope = Scope::reserving(["SIGNATURE", "RECORD_SIZE", "Arguments", "hlsl", "u32", "T"]);
         let writer = Writer::new(site, root, &mut scope);
         writer.constants(code, &mut scope);
         writer.arguments(code, root.is_local());
@@ -228,7 +231,7 @@ impl<'a> Writer<'a> {
 
     fn arguments(&self, code: &mut Code, is_local: bool) {
         let all: Vec<usize> = (0..self.parameters.len()).collect();
-        if all.is_empty() || is_local {
+        if all.is_empty() {
             return;
         }
         let fields = self.converted_names(&all, &mut Scope::default(), Case::Snake);
@@ -261,6 +264,34 @@ impl<'a> Writer<'a> {
         put!(code, "[");
         values.iter().for_each(|value| put!(code, "hlsl::Argument::{value},"));
         put!(code, "]");
+        put!(code, "}}");
+        put!(code, "}}");
+        if is_local {
+            self.record(code);
+        }
+    }
+
+    /// Arguments follow the shader's identifier, each aligned to its own size: four bytes for a
+    /// constant, and eight for an address or a table.
+    fn record(&self, code: &mut Code) {
+        let mut end = SHADER_IDENTIFIER_SIZE;
+        let offsets = list(self.parameters.iter().map(|parameter| {
+            let (alignment, size) = match parameter.kind {
+                ParameterKind::Constants { dwords, .. } => (4, 4 * u64::from(dwords)),
+                _ => (8, 8),
+            };
+            let offset = end.next_multiple_of(alignment);
+            end = offset + size;
+            Grouped(offset)
+        }));
+        let size = Grouped(end.next_multiple_of(SHADER_RECORD_ALIGNMENT));
+        doc!(code, "The bytes of a shader record, and so the least stride of its table.");
+        put!(code, "pub const RECORD_SIZE: usize = {size};");
+        code.gap();
+        put!(code, "impl Arguments {{");
+        doc!(code, "The shader record for what `GetShaderIdentifier` points at.");
+        put!(code, "pub fn record(&self, identifier: &[u8; 32]) -> [u8; RECORD_SIZE] {{");
+        put!(code, "hlsl::record(identifier, &self.list(), &[{offsets}])");
         put!(code, "}}");
         put!(code, "}}");
     }
