@@ -1,53 +1,56 @@
-//! What no driver here can run: ray tracing, sampler feedback, barycentrics, residency and the
-//! newest operations. Each shader has no branches and no arithmetic, so that its effects, with
-//! their operands traced back to the inputs, must be exactly DXC's.
+//! What the execution tests' driver cannot run: ray tracing, sampler feedback, barycentrics,
+//! residency and the newest operations. The simulator holds their effects to those of DXC's DXIL.
 
-use std::collections::HashMap;
+use dxil_simulator::compare;
 
-use crate::support::{assert_rejected, compile, disassemble, dxc, newest_model};
+use crate::support::{assert_rejected, compile, dxc, newest_model};
 
-/// Each instruction that gives no value, with every operand replaced by what computes it.
-fn effects(container: &[u8]) -> Vec<String> {
-    let (mut values, mut effects) = (HashMap::new(), Vec::new());
-    let text = disassemble(container);
-    for line in text.lines().filter(|line| line.starts_with("  ") && !line.starts_with("  ;")) {
-        let line = line.split(';').next().unwrap_or(line).trim();
-        let line = line.split(", !").next().unwrap_or(line);
-        let (name, instruction) = line.split_once(" = ").unwrap_or(("", line));
-        let words = instruction.split_inclusive([' ', ',', '(', ')']).map(|word| {
-            let bare = word.trim_end_matches([' ', ',', '(', ')']);
-            values
-                .get(bare)
-                .map_or(word.to_owned(), |value| format!("<{value}>{}", &word[bare.len()..]))
-        });
-        let traced: String = words.collect();
-        match name {
-            "" => effects.push(traced),
-            _ => drop(values.insert(name, traced)),
-        }
-    }
-    effects
-}
+const TRIALS: u64 = 8;
 
 #[track_caller]
 fn check(source: &str, flags: &str) {
-    let (ours, theirs) = (effects(&compile(source, flags)), effects(&dxc(source, flags)));
-    assert!(theirs.len() > 1, "the shader has no effect");
-    for (ours, theirs) in ours.iter().zip(&theirs) {
-        assert_eq!(ours, theirs, "we are on the left");
+    let verdict = compare(&compile(source, flags), &dxc(source, flags), TRIALS);
+    assert!(verdict.agreements > 0 && verdict.differences.is_empty(), "{verdict:#?}");
+}
+
+#[test]
+fn the_simulator_notices_small_differences() {
+    let source = "Texture2D maps[4]; SamplerState s; RWByteAddressBuffer bytes;
+        float4 main(float2 uv : UV, uint n : N) : SV_Target {
+            float weights[3] = { 1, 2, uv.x };
+            float4 sum = 0;
+            for (uint i = 0; i < n % 4; i++) sum += maps[NonUniformResourceIndex(i)].Sample(s, uv) * weights[i];
+            if (sum.x > 0.5) bytes.Store(4 * n, n >> 1);
+            clip(uv.y - 0.1);
+            return sum;
+        }";
+    let reference = dxc(source, "-T ps_6_0");
+    let differs = |source: &str, flags| {
+        !compare(&dxc(source, flags), &reference, 4 * TRIALS).differences.is_empty()
+    };
+    assert!(!differs(source, "-T ps_6_2 -O1"));
+    for (from, to) in [
+        ("1, 2,", "1, 2.1,"),
+        ("(s, uv)", "(s, uv.yx)"),
+        ("NonUniformResourceIndex", ""),
+        ("4 * n", "8 * n"),
+        ("n >> 1", "n >> 2"),
+        ("sum.x >", "sum.y >"),
+        ("- 0.1", "- 0.5"),
+    ] {
+        assert!(differs(&source.replace(from, to), "-T ps_6_0"), "{from} became {to}");
     }
-    assert_eq!(ours.len(), theirs.len());
 }
 
 /// Statements that store each of the expressions, separated by `;`, in `floats` or `words`.
 fn stores(buffer: &str, expressions: &str) -> String {
-    let store = |(index, value)| format!("{buffer}[{index}] = ({value}).x;\n");
-    expressions.split(';').enumerate().map(store).collect()
+    expressions.split(';').map(|value| format!("{buffer}[next++] = ({value}).x;\n")).collect()
 }
 
 const OUTPUTS: &str = "RWBuffer<float> floats : register(u0); RWBuffer<uint> words : register(u1);
     RaytracingAccelerationStructure scene : register(t0);
-    cbuffer Inputs : register(b0) { float4 f, g; uint4 n; };";
+    cbuffer Inputs : register(b0) { float4 f, g; uint4 n; };
+    static uint next;";
 
 #[test]
 fn ray_tracing_system_values() {
