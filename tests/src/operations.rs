@@ -201,3 +201,15 @@ fn shader_models_6_7_and_6_8() {
         }
     }
 }
+
+#[test]
+fn texture_buffers() {
+    let floats = stores("floats", "pair.y; entries[n.x]; turn[1].y; table.entry[n.y].z");
+    let source = format!(
+        "{OUTPUTS} tbuffer Loose : register(t1) {{ float2 pair; float entries[3]; float2x2 turn; }};
+        struct Table {{ int count; float3 entry[2]; }};
+        TextureBuffer<Table> table : register(t2);
+        void main() {{ {floats} words[0] = table.count; }}"
+    );
+    check(&source, "-T ps_6_0");
+}

@@ -47,6 +47,24 @@ fn structs_arrays_and_parameters() {
 }
 
 #[test]
+fn literals_operators_and_assignments() {
+    check(include_str!("shaders/expressions.hlsl"), "-T cs_6_0", &[]);
+}
+
+#[test]
+fn aggregates_in_shared_and_static_memory() {
+    let mixed = [0x0002_3e00, 3, 0, 0x4000_0000, 7, 8, 0, 0, 0, u32::MAX, 1];
+    let resources =
+        [Resource::write(Kind::Raw, 0, [0; 20]), Resource::read(Kind::Constants, 0, mixed)];
+    let flags = "-T cs_6_3 -enable-16bit-types";
+    let contents = check(include_str!("shaders/memory.hlsl"), flags, &resources);
+    assert_eq!(
+        contents[0][10..],
+        [0, 0x4000_0000, 0, 0xc000_0000, 7, 8, 0xbe00_3e00, 0x4480, 1, 0]
+    );
+}
+
+#[test]
 fn templates_and_operators() {
     check(include_str!("shaders/templates.hlsl"), "-T cs_6_0", &[]);
 }
