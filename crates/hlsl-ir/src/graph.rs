@@ -36,10 +36,23 @@ pub struct Phi {
 pub enum Terminator {
     Jump(BlockId),
     /// A loop's back edge. `keep` is `[loop]`.
-    Repeat { header: BlockId, keep: bool },
+    Repeat {
+        header: BlockId,
+        keep: bool,
+    },
     /// `keep` is set where one target is the header of a loop that has `[loop]`.
-    Branch { condition: Value, targets: [BlockId; 2], hint: Option<BranchHint>, keep: bool },
-    Switch { value: Value, cases: Vec<(u64, BlockId)>, default: BlockId, hint: Option<BranchHint> },
+    Branch {
+        condition: Value,
+        targets: [BlockId; 2],
+        hint: Option<BranchHint>,
+        keep: bool,
+    },
+    Switch {
+        value: Value,
+        cases: Vec<(u64, BlockId)>,
+        default: BlockId,
+        hint: Option<BranchHint>,
+    },
     Return(Option<Value>),
     Unreachable,
 }
@@ -223,7 +236,10 @@ impl<'a> Flattener<'a> {
                 self.block(body, Position::In(block), Some(Header { block, carried, keep }));
             }
         }
-        Position::Meeting(std::mem::take(&mut self.arrivals[construct.label].edges), &construct.phis)
+        Position::Meeting(
+            std::mem::take(&mut self.arrivals[construct.label].edges),
+            &construct.phis,
+        )
     }
 
     fn arguments(&self, phis: &[Value], edge: u32) -> Vec<Value> {

@@ -123,6 +123,11 @@ impl Builder {
             None if self.is_uninitialized(yes) => return no,
             None => {}
         }
+        let mut arms = [yes, no];
+        if let Some(kind) = self.take_indices(&mut arms) {
+            let index = self.select(condition, arms[0], arms[1]);
+            return self.any_handle(kind, index);
+        }
         if let Some(opposite) = self.complemented(condition) {
             return self.select(opposite, no, yes);
         }

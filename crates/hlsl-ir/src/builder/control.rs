@@ -2,7 +2,7 @@
 
 use cranelift_entity::{PrimaryMap, entity_impl};
 
-use super::Builder;
+use super::{Builder, Merged};
 use crate::ir::{Block, Construct, Control, Exit, Kind, Label, Node, Type, Value};
 
 /// A stretch of code whose values stop being available together.
@@ -27,7 +27,9 @@ pub(super) struct OpenBlock {
     pub(super) region: Region,
     exit: Option<Exit>,
     /// Its unfinished constructs' labels that have been jumped to.
-    left: Vec<Label>,
+    pub(super) left: Vec<Label>,
+    /// How many there were when it was opened.
+    wave_operations: u32,
 }
 
 /// The jumps to a label so far.
@@ -50,6 +52,16 @@ impl Builder {
         self.depths[self.homes[value]] <= self.cursor as u32
     }
 
+    /// The outermost open block in which the value is available, if there is one.
+    pub fn depth_of(&self, value: Value) -> usize {
+        self.depths[self.homes[value]] as usize
+    }
+
+    /// Whether the current block, or a construct in it, has a wave operation.
+    pub fn has_wave_operation(&self) -> bool {
+        self.wave_operations > self.open[self.cursor].wave_operations
+    }
+
     /// How many blocks are open around the one that gets new instructions.
     pub fn depth(&self) -> usize {
         self.cursor
@@ -65,7 +77,14 @@ impl Builder {
         let exit = self.open.last().and_then(|outer| outer.exit).map(|_| Exit::Unreachable);
         self.cursor = self.open.len();
         let region = self.depths.push(self.cursor as u32);
-        self.open.push(OpenBlock { nodes: Vec::new(), region, exit, left: Vec::new() });
+        let wave_operations = self.wave_operations;
+        self.open.push(OpenBlock {
+            nodes: Vec::new(),
+            region,
+            exit,
+            left: Vec::new(),
+            wave_operations,
+        });
     }
 
     pub fn close_block(&mut self) -> Block {
@@ -110,10 +129,19 @@ impl Builder {
     }
 
     /// Makes a scope of the current block's end, from the node that holds the first jump to the
-    /// label. So code need not be nested until it turns out to leave early.
-    pub fn close_scope(&mut self, label: Label) -> Control {
+    /// label. So code need not be nested until it turns out to leave early. `None` if no jump
+    /// skips anything, and the block simply goes on.
+    pub fn close_scope(&mut self, label: Label) -> Option<Control> {
         let block = &mut self.open[self.cursor];
-        let start = self.jumps[label].start;
+        let Jumps { start, count, .. } = self.jumps[label];
+        if count == 0 {
+            return None;
+        }
+        if block.exit == Some(Exit::Jump { label, edge: 0 }) {
+            block.exit = None;
+            block.left.retain(|&other| other != label);
+            return None;
+        }
         let nodes = block.nodes.split_off(start);
         // An outer scope that began among these nodes now begins with this one.
         for &outer in &block.left {
@@ -127,12 +155,52 @@ impl Builder {
             };
             values.iter().for_each(|&value| self.homes[value] = Region::NOWHERE);
         }
-        Control::Scope(Block { nodes, exit })
+        Some(Control::Scope(Block { nodes, exit }))
     }
 
-    pub fn add_construct(&mut self, control: Control, label: Label, phis: Vec<Value>) {
-        if !self.is_reachable() {
-            return;
+    /// Adds a construct whose blocks are closed. `table` has a row for each value that is wanted
+    /// after it, with what that is on each edge to the label. Gives those values.
+    pub fn add_construct(
+        &mut self,
+        mut control: Control,
+        label: Label,
+        table: &mut [Value],
+    ) -> Merged {
+        let edges = self.jumps[label].count;
+        if matches!(control, Control::Loop { .. }) {
+            table.iter_mut().for_each(|value| *value = self.settled(*value));
+        }
+        if let Some(merged) = self.flatten(&mut control, label, table) {
+            return merged;
+        }
+        let (mut phis, mut handles, mut merged) = (Vec::new(), Vec::new(), Merged::new());
+        for incoming in table.chunks_mut(edges.max(1) as usize) {
+            handles.extend(self.take_indices(incoming).map(|kind| (merged.len(), kind)));
+            merged.push(self.merge(incoming, &mut phis));
+        }
+        if self.is_reachable() {
+            self.push_construct(control, label, phis);
+        }
+        for (row, kind) in handles {
+            merged[row] = self.any_handle(kind, merged[row]);
+        }
+        merged
+    }
+
+    /// The first value of a phi that its loop never changes.
+    fn settled(&self, value: Value) -> Value {
+        match *self.operands(value) {
+            [first, next] if next == value => first,
+            _ => value,
+        }
+    }
+
+    fn push_construct(&mut self, mut control: Control, label: Label, phis: Vec<Value>) {
+        if let Control::If { condition, arms, .. } = &mut control
+            && let Some(opposite) = self.complemented(*condition)
+        {
+            *condition = opposite;
+            arms.swap(0, 1);
         }
         let edges = self.jumps[label].count;
         let construct = Box::new(Construct { control, label, edges, phis });
@@ -145,7 +213,7 @@ impl Builder {
     }
 
     /// The value that is each of `incoming` on its edge. A new phi is added to `phis`.
-    pub fn merge(&mut self, incoming: &[Value], phis: &mut Vec<Value>) -> Value {
+    fn merge(&mut self, incoming: &[Value], phis: &mut Vec<Value>) -> Value {
         let mut written = incoming.iter().copied().filter(|&value| !self.is_uninitialized(value));
         let Some(first) = written.next() else { return incoming[0] };
         if incoming.iter().all(|&value| value == first)

@@ -58,7 +58,9 @@ impl Builder {
     pub(super) fn simplify_float(&mut self, op: BinaryOp, x: Value, y: Value) -> Option<Value> {
         match (self.float_value(x), self.float_value(y)) {
             (Some(a), Some(b)) => Some(self.float(self.prim(x), fold(op, a, b))),
-            (None, Some(b)) => self.float_by_constant(op, x, b).or_else(|| self.regrouped(op, x, b)),
+            (None, Some(b)) => {
+                self.float_by_constant(op, x, b).or_else(|| self.regrouped(op, x, b))
+            }
             (Some(a), None) => self.constant_by_float(op, a, y),
             (None, None) => self.float_by_variable(op, x, y),
         }

@@ -123,17 +123,21 @@ impl Builder {
                 Some((a, b)) if b == y => Some(a),
                 _ => self.integer_negated(y).map(|y| self.binary(Add, x, y)),
             },
-            Add => [(x, y), (y, x)].into_iter().find_map(|(x, y)| match self.as_binary(Sub, y)? {
-                (a, b) if b == x => Some(a),
-                (a, b) => (self.bits(a) == Some(0)).then(|| self.binary(Sub, x, b)),
-            }),
+            Add => {
+                [(x, y), (y, x)].into_iter().find_map(|(x, y)| match self.as_binary(Sub, y)? {
+                    (a, b) if b == x => Some(a),
+                    (a, b) => (self.bits(a) == Some(0)).then(|| self.binary(Sub, x, b)),
+                })
+            }
             _ => None,
         }
         .or_else(|| self.on_widened_booleans(op, x, y))
     }
 
     fn integer_negated(&self, value: Value) -> Option<Value> {
-        self.as_binary(Sub, value).filter(|&(zero, _)| self.bits(zero) == Some(0)).map(|pair| pair.1)
+        self.as_binary(Sub, value)
+            .filter(|&(zero, _)| self.bits(zero) == Some(0))
+            .map(|pair| pair.1)
     }
 
     /// HLSL widens `bool` for `&`, `|` and `^`, which need not be done before the operation.
@@ -163,7 +167,8 @@ impl Builder {
 
     fn possible_bits_within(&self, value: Value, depth: u32) -> u64 {
         let all = mask(self.prim(value));
-        let operand = |index: usize| self.possible_bits_within(self.operands(value)[index], depth - 1);
+        let operand =
+            |index: usize| self.possible_bits_within(self.operands(value)[index], depth - 1);
         let count = || self.bits(self.operands(value)[1]).map(|count| count as u32);
         all & match self.kind(value) {
             Kind::Constant(bits) => bits,

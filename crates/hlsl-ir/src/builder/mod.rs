@@ -7,6 +7,7 @@
 mod cast;
 mod compare;
 mod control;
+mod flatten;
 mod float;
 mod integer;
 mod memory;
@@ -29,6 +30,8 @@ pub struct Builder {
     pub precise: bool,
     /// Allows what LLVM's fast-math flags do.
     pub relaxed: bool,
+    /// Whether short branches become selections.
+    pub flattens: bool,
     function: Function,
     /// Handles with constant indices, which go to the top of the function.
     prologue: Vec<Node>,
@@ -47,6 +50,9 @@ pub struct Builder {
     epoch: u32,
     wave_operations: u32,
 }
+
+/// The values that come out of a construct.
+pub type Merged = smallvec::SmallVec<[Value; 16]>;
 
 /// The epoch of an instruction that reads nothing that changes.
 const TIMELESS: u32 = 0;
@@ -70,6 +76,7 @@ impl Builder {
             span: Span::default(),
             precise: false,
             relaxed: false,
+            flattens: true,
             function,
             prologue: Vec::new(),
             open: Vec::new(),
@@ -123,6 +130,16 @@ impl Builder {
         self.function.constant(value)
     }
 
+    /// The bits of a constant, or the zero that an uninitialised value counts as.
+    pub fn known_bits(&self, value: Value) -> Option<u64> {
+        self.bits(value).or(self.is_uninitialized(value).then_some(0))
+    }
+
+    /// Whether a condition holds, if that is known.
+    pub fn truth(&self, condition: Value) -> Option<bool> {
+        self.known_bits(condition).map(|bits| bits != 0)
+    }
+
     /// An integer constant, sign-extended.
     pub fn int_value(&self, value: Value) -> Option<i64> {
         self.bits(value).map(|bits| sign_extend(self.prim(value), bits))
@@ -137,7 +154,11 @@ impl Builder {
     }
 
     pub fn mark_precise(&mut self, value: Value) {
-        self.function.insts[value].precise = true;
+        self.function.insts[value].precise |= self.kind(value).is_placed();
+    }
+
+    pub fn set_result(&mut self, ty: Type) {
+        self.function.result = ty;
     }
 
     pub fn constant(&mut self, prim: Prim, bits: u64) -> Value {

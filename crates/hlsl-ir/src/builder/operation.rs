@@ -25,11 +25,6 @@ impl Builder {
         self.operation(op, None, operands, ty)
     }
 
-    /// How many wave operations have been built.
-    pub fn wave_operations(&self) -> u32 {
-        self.wave_operations
-    }
-
     pub(super) fn operation(
         &mut self,
         op: Op,
@@ -153,6 +148,27 @@ impl Builder {
             *non_uniform &= self.bits(index).is_none();
         }
         self.pure(kind, Type::Handle, &[index])
+    }
+
+    pub fn handle_index(&mut self, handle: Value) -> Value {
+        match self.kind(handle) {
+            Kind::Handle { .. } | Kind::HeapHandle { .. } => self.operands(handle)[0],
+            _ => self.uninitialized(Prim::I32),
+        }
+    }
+
+    /// DXIL cannot merge handles. Where they come from one array or heap, this replaces them with
+    /// their indices, and gives the kind of handle to make from the merged one.
+    pub(super) fn take_indices(&mut self, handles: &mut [Value]) -> Option<Kind> {
+        if self.ty(handles[0]) != Type::Handle || handles.iter().all(|&it| it == handles[0]) {
+            return None;
+        }
+        let mut kinds =
+            handles.iter().map(|&it| self.kind(it)).filter(|&it| it != Kind::Uninitialized);
+        let first = kinds.next()?;
+        let kind = kinds.try_fold(first.joined(first)?, Kind::joined)?;
+        handles.iter_mut().for_each(|handle| *handle = self.handle_index(*handle));
+        Some(kind)
     }
 
     /// Whether the handle is known to be of a resource that no shader can write.

@@ -27,7 +27,10 @@ pub enum Node {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
     /// The label's phis take their operands with the index `edge`.
-    Jump { label: Label, edge: u32 },
+    Jump {
+        label: Label,
+        edge: u32,
+    },
     /// Ends only a loop's own body.
     Repeat,
     /// Ends only the function's own body.
@@ -87,6 +90,15 @@ impl Control {
             Self::Switch { cases, .. } => (&[], cases),
         };
         blocks.iter().chain(cases.iter().map(|case| &case.body))
+    }
+
+    pub(crate) fn blocks_mut(&mut self) -> impl Iterator<Item = &mut Block> {
+        let (blocks, cases): (&mut [Block], &mut [Case]) = match self {
+            Self::Scope(body) | Self::Loop { body, .. } => (std::slice::from_mut(body), &mut []),
+            Self::If { arms, .. } => (arms, &mut []),
+            Self::Switch { cases, .. } => (&mut [], cases),
+        };
+        blocks.iter_mut().chain(cases.iter_mut().map(|case| &mut case.body))
     }
 }
 

@@ -79,9 +79,17 @@ pub enum Kind {
     /// `[components]` of a vector.
     Compose,
     /// `[index]`, counted from the start of the resource's range.
-    Handle { resource: ResourceId, writable: bool, non_uniform: bool },
+    Handle {
+        resource: ResourceId,
+        writable: bool,
+        non_uniform: bool,
+    },
     /// `[index]` into the descriptor heap that holds resources of the declared type.
-    HeapHandle { declared: TypeId, writable: bool, non_uniform: bool },
+    HeapHandle {
+        declared: TypeId,
+        writable: bool,
+        non_uniform: bool,
+    },
     /// `[value]`, which may differ between lanes. Gone from a finished module.
     NonUniform,
     /// An access at a constant index outside its array: an error unless it turns out to be dead.
@@ -105,6 +113,19 @@ impl Kind {
     pub fn is_placed(self) -> bool {
         use Kind::*;
         !matches!(self, Constant(_) | Undef | Uninitialized | Parameter(_) | Variable(_))
+    }
+
+    /// The kind of handle that can stand for either, given its index.
+    pub(crate) fn joined(self, other: Self) -> Option<Self> {
+        let split = |mut kind| match &mut kind {
+            Self::Handle { non_uniform, .. } | Self::HeapHandle { non_uniform, .. } => {
+                let varies = std::mem::take(non_uniform);
+                Some((kind, varies))
+            }
+            _ => None,
+        };
+        let ((source, varies), (other_source, _)) = (split(self)?, split(other)?);
+        (source == other_source).then_some(if varies { self } else { other })
     }
 }
 

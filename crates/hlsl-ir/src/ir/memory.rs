@@ -44,7 +44,10 @@ pub enum Shape {
     Vector(Prim, u8),
     Array(ShapeId, u32),
     /// Named after its source, which is a struct, or a matrix that crosses a library call.
-    Struct { source: TypeId, fields: Vec<ShapeId> },
+    Struct {
+        source: TypeId,
+        fields: Vec<ShapeId>,
+    },
 }
 
 /// Interned shapes. A shape's parts come before it.

@@ -24,7 +24,7 @@ pub struct Module {
     /// Holds unused ones too: only those that a placed instruction names belong in DXIL.
     pub variables: PrimaryMap<VariableId, Variable>,
     pub shapes: Shapes,
-    /// The resources that the code still uses, ascending.
+    /// The resources that the code still uses, in the order of their first use.
     pub used_resources: Vec<ResourceId>,
 }
 

@@ -14,7 +14,7 @@ use super::place::{BufferAddress, Place, Texel};
 use super::{Leaves, Lowerer};
 use crate::op::{Op, Prim};
 use crate::{BinaryOp, Value};
-pub(super) use stored::Carrier;
+pub(super) use stored::{Carrier, extract_bits, insert_bits};
 use texture::TextureCall;
 
 /// The values that a method is given.

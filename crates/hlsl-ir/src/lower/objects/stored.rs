@@ -86,7 +86,12 @@ fn low_bits(width: u8) -> u64 {
 }
 
 /// The value of a bit-field of type `scalar`, given the integer that holds it.
-pub(super) fn extract_bits(b: &mut Builder, unit: Value, field: BitField, scalar: Scalar) -> Value {
+pub(in crate::lower) fn extract_bits(
+    b: &mut Builder,
+    unit: Value,
+    field: BitField,
+    scalar: Scalar,
+) -> Value {
     let value = if scalar.is_signed_integer() && field.width > 0 {
         let unused = u64::from(field.unit.bits() - u32::from(field.width));
         let at_top = b.with_constant(BinaryOp::Shl, unit, unused - u64::from(field.shift));
@@ -99,7 +104,12 @@ pub(super) fn extract_bits(b: &mut Builder, unit: Value, field: BitField, scalar
 }
 
 /// The integer `unit` with one of its bit-fields replaced.
-pub(super) fn insert_bits(b: &mut Builder, unit: Value, field: BitField, value: Value) -> Value {
+pub(in crate::lower) fn insert_bits(
+    b: &mut Builder,
+    unit: Value,
+    field: BitField,
+    value: Value,
+) -> Value {
     let mask = low_bits(field.width);
     let value = resized(b, value, field.unit, prim(field.unit));
     let bits = b.with_constant(BinaryOp::And, value, mask);

@@ -1,0 +1,227 @@
+//! Lowers expressions to the values of their leaves.
+
+use cranelift_entity::EntityRef;
+use hlsl_sema::hir::{self, Constant, ExprId, ExprKind, UnaryOp};
+use hlsl_sema::types::{ResourceClass, Scalar, TypeId};
+use smallvec::{SmallVec, smallvec};
+
+use super::place::{Place, Root};
+use super::{Leaves, Lowerer, prim};
+use crate::{BinaryOp, Kind, Predicate, Type, Value};
+
+impl Lowerer<'_> {
+    pub(super) fn scalar(&mut self, expr: ExprId) -> Value {
+        self.value(expr)[0]
+    }
+
+    /// Runs an expression for its effects.
+    pub(super) fn evaluate(&mut self, expr: ExprId) {
+        self.place(expr);
+    }
+
+    pub(super) fn value(&mut self, id: ExprId) -> Leaves {
+        let expr = &self.program.exprs[id];
+        let (ty, span) = (expr.ty, expr.span);
+        self.b.span = span;
+        match expr.kind {
+            ExprKind::Error | ExprKind::String(_) => self.placeholder(ty),
+            ExprKind::Constant(constant) => {
+                let value = self.constant(constant, self.scalar_of(ty));
+                Leaves::from_elem(value, self.types.leaf_count(ty) as usize)
+            }
+            ExprKind::Local(local)
+                if let Some(&Some(Place { root: Root::Variable { column, position }, .. })) =
+                    self.state.locals.get(self.state.call.first_local + local.index()) =>
+            {
+                self.read_variable(ty, column, position)
+            }
+            ExprKind::Local(_)
+            | ExprKind::Global(_)
+            | ExprKind::Field(..)
+            | ExprKind::Index(..)
+            | ExprKind::Swizzle(..)
+            | ExprKind::Element { .. }
+            | ExprKind::Contents(_)
+            | ExprKind::Conditional(..)
+            | ExprKind::Call(..) => {
+                let place = self.place(id);
+                self.b.span = span;
+                self.read(&place)
+            }
+            ExprKind::FromHeap { index, declared } => {
+                let index = self.scalar(index);
+                let writable =
+                    self.types.handle(declared).is_some_and(|it| it.class == ResourceClass::Uav);
+                self.b.span = span;
+                let kind = Kind::HeapHandle { declared, writable, non_uniform: false };
+                smallvec![self.b.build(kind, Type::Handle, &[index])]
+            }
+            ExprKind::Unary(op, operand) => {
+                let mut values = self.value(operand);
+                self.b.span = span;
+                values.iter_mut().for_each(|value| *value = self.unary(op, *value));
+                values
+            }
+            ExprKind::Binary(op, left, right) => {
+                let (values, others) = (self.value(left), self.value(right));
+                self.b.span = span;
+                self.binaries(op, self.ty(left), values, &others)
+            }
+            ExprKind::Select(condition, yes, no) => {
+                let [conditions, mut values, others] =
+                    [condition, yes, no].map(|it| self.value(it));
+                self.b.span = span;
+                for ((value, other), &condition) in
+                    values.iter_mut().zip(others).zip(conditions.iter().cycle())
+                {
+                    *value = self.b.select(condition, *value, other);
+                }
+                values
+            }
+            ExprKind::Convert(source) if ty == TypeId::VOID => {
+                self.evaluate(source);
+                Leaves::new()
+            }
+            ExprKind::Convert(source) => {
+                let values = self.value(source);
+                self.b.span = span;
+                self.convert(values, self.ty(source), ty)
+            }
+            ExprKind::Construct(ref parts) => self.construct(ty, parts),
+            ExprKind::Assign { place, value } => {
+                let (values, place) = (self.value(value), self.place(place));
+                self.b.span = span;
+                self.assign(&place, values)
+            }
+            ExprKind::Update { op, place, value, postfix } => {
+                let (others, place) = (self.value(value), self.place(place));
+                self.b.span = span;
+                let (old, own, common) =
+                    (self.read(&place), self.types.plain(place.ty), self.ty(value));
+                let values = self.convert(old.clone(), own, common);
+                let values = self.binaries(op, common, values, &others);
+                let values = self.convert(values, common, own);
+                let new = self.assign(&place, values);
+                if postfix { old } else { new }
+            }
+            ExprKind::Comma(first, second) => {
+                self.evaluate(first);
+                self.value(second)
+            }
+            ExprKind::Intrinsic(intrinsic, ref arguments) => {
+                self.intrinsic(id, intrinsic, arguments)
+            }
+            ExprKind::Query(method, ref arguments) => self.query(id, method, arguments),
+            ExprKind::Method(ref call) => self.method(id, call),
+            ExprKind::Atomic(ref atomic) => {
+                self.atomic(atomic);
+                Leaves::new()
+            }
+        }
+    }
+
+    pub(super) fn conditional(&mut self, condition: ExprId, yes: ExprId, no: ExprId) -> Place {
+        let (condition, ty) = (self.scalar(condition), self.ty(yes));
+        if let Some(holds) = self.b.truth(condition) {
+            return self.place(if holds { yes } else { no });
+        }
+        let values =
+            self.branch(condition, None, |this, holds| this.value(if holds { yes } else { no }));
+        Place::values(ty, values)
+    }
+
+    fn constant(&mut self, constant: Constant, scalar: Scalar) -> Value {
+        match constant {
+            Constant::Float(value) => self.b.float(prim(scalar), value),
+            _ => self.b.int(prim(scalar), constant.as_int()),
+        }
+    }
+
+    /// Gives the place's new contents.
+    fn assign(&mut self, place: &Place, mut values: Leaves) -> Leaves {
+        self.write(place, &values);
+        if let Some(bits) = place.bits {
+            values[0] = self.wrapped(values[0], self.scalar_of(place.ty), bits.width);
+        }
+        values
+    }
+
+    fn construct(&mut self, ty: TypeId, parts: &[ExprId]) -> Leaves {
+        let (mut values, mut sources) = (Leaves::new(), SmallVec::new());
+        let target = self.types.scalar(ty);
+        for &part in parts {
+            let leaves = self.value(part);
+            match (target, self.types.scalar(self.ty(part))) {
+                (Some(to), Some(from)) => {
+                    values.extend(leaves.into_iter().map(|it| self.convert_scalar(it, from, to)));
+                }
+                (Some(to), None) => {
+                    for (leaf, (from, _)) in leaves.into_iter().zip(self.leaf_types(self.ty(part)))
+                    {
+                        values.push(self.convert_scalar(leaf, self.scalar_of(from), to));
+                    }
+                }
+                (None, _) => {
+                    values.extend(leaves);
+                    sources.extend(self.leaf_types(self.ty(part)));
+                }
+            }
+        }
+        if target.is_some() { values } else { self.convert_leaves(values, &sources, ty) }
+    }
+
+    fn unary(&mut self, op: UnaryOp, value: Value) -> Value {
+        let prim = self.b.prim(value);
+        match op {
+            UnaryOp::Plus => value,
+            UnaryOp::Negate if prim.is_float() => self.b.float_negate(value),
+            UnaryOp::Negate => {
+                let zero = self.b.zero(prim);
+                self.b.binary(BinaryOp::Sub, zero, value)
+            }
+            UnaryOp::Not | UnaryOp::Complement => self.b.not(value),
+        }
+    }
+
+    fn binaries(
+        &mut self,
+        op: hir::BinaryOp,
+        ty: TypeId,
+        mut left: Leaves,
+        right: &[Value],
+    ) -> Leaves {
+        use {BinaryOp::*, Predicate::*, hir::BinaryOp as Source};
+        let scalar = self.scalar_of(ty);
+        let kind = if scalar.is_float() { 0 } else { 1 + usize::from(!scalar.is_signed_integer()) };
+        // For floats, signed integers and unsigned ones.
+        let operation = match op {
+            Source::Add => Ok([FAdd, Add, Add]),
+            Source::Subtract => Ok([FSub, Sub, Sub]),
+            Source::Multiply => Ok([FMul, Mul, Mul]),
+            Source::Divide => Ok([FDiv, SDiv, UDiv]),
+            Source::Remainder => Ok([FRem, SRem, URem]),
+            Source::ShiftLeft => Ok([Shl; 3]),
+            Source::ShiftRight => Ok([AShr, AShr, LShr]),
+            Source::BitAnd | Source::And => Ok([And; 3]),
+            Source::BitOr | Source::Or => Ok([Or; 3]),
+            Source::BitXor => Ok([Xor; 3]),
+            Source::Equal => Err([FOeq, Eq, Eq]),
+            Source::NotEqual => Err([FUne, Ne, Ne]),
+            Source::Less => Err([FOlt, Slt, Ult]),
+            Source::LessEqual => Err([FOle, Sle, Ule]),
+            Source::Greater => Err([FOgt, Sgt, Ugt]),
+            Source::GreaterEqual => Err([FOge, Sge, Uge]),
+        };
+        for (x, &y) in left.iter_mut().zip(right) {
+            *x = match operation.map(|ops| ops[kind]) {
+                Ok(op @ (Shl | AShr | LShr)) => {
+                    let count = self.b.with_constant(And, y, u64::from(scalar.bits() - 1));
+                    self.b.binary(op, *x, count)
+                }
+                Ok(op) => self.b.binary(op, *x, y),
+                Err(predicates) => self.b.compare(predicates[kind], *x, y),
+            };
+        }
+        left
+    }
+}

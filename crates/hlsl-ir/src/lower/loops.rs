@@ -1,0 +1,203 @@
+//! Lowers loops, and unrolls those that ask for it and those that are small.
+
+use cranelift_entity::EntityRef;
+use hlsl_sema::hir::{ExprId, Loop, LoopHint};
+use hlsl_syntax::Diagnostic;
+
+use super::Lowerer;
+use super::effects::{Effects, LoopSummary, Name};
+use super::flow::TargetId;
+use super::place::Root;
+use crate::{Control, Exit, Predicate, Value};
+
+/// How often `[unroll]` repeats a loop's body at most.
+pub const MAX_UNROLLED_ITERATIONS: u32 = 1 << 16;
+
+/// How often it does so under a condition that is not a constant, in the hope that it becomes one.
+const MAX_UNDECIDED_ITERATIONS: u32 = 1 << 10;
+
+/// How many instructions a loop without an attribute may unroll to. DXC's limit is the same.
+const SMALL_LOOP_COST: u32 = 150;
+
+/// Where `break` and `continue` lead.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Jumps {
+    to_break: Option<TargetId>,
+    pub to_continue: Option<TargetId>,
+    /// The depth of the body of the loop that `break` leaves, unless that is unrolled.
+    loop_depth: Option<usize>,
+}
+
+impl Jumps {
+    pub fn enter_switch(&mut self, end: TargetId) {
+        (self.to_break, self.loop_depth) = (Some(end), None);
+    }
+}
+
+impl Lowerer<'_> {
+    pub(super) fn lower_loop(&mut self, source: &Loop) {
+        let summary = self.analyzer.of_loop(source);
+        let outer = self.state.call.jumps;
+        let is_rolled = self.lessons.rolled.contains(&source.span);
+        match source.hint {
+            Some(LoopHint::Unroll(_)) if is_rolled => {
+                let message =
+                    "this loop cannot be unrolled, as its end is not known when compiling";
+                let help = "give it a bound with `[unroll(n)]`, or remove the attribute";
+                self.report(Diagnostic::error(source.span, message).with_help(help));
+                self.keep_loop(source, &summary.effects);
+            }
+            Some(LoopHint::Unroll(count)) => self.unroll(source, count, MAX_UNROLLED_ITERATIONS),
+            _ => match self.small_trip_count(source, &summary).filter(|_| !is_rolled) {
+                Some(trips) => self.unroll(source, None, trips),
+                None => self.keep_loop(source, &summary.effects),
+            },
+        }
+        self.state.call.jumps = outer;
+    }
+
+    /// How often the loop seems to run, if that is few enough times to unroll it.
+    fn small_trip_count(&mut self, source: &Loop, summary: &LoopSummary) -> Option<u32> {
+        let condition = source.condition?;
+        let limit = match source.hint {
+            _ if !summary.is_counted => u32::from(!source.test_first),
+            _ if summary.effects.computes_offsets => MAX_UNDECIDED_ITERATIONS,
+            None if !self.options.unoptimized => {
+                (SMALL_LOOP_COST / summary.effects.cost.max(2)).max(1)
+            }
+            _ => 1,
+        };
+        self.tentatively(|this| {
+            for trips in 0..=limit {
+                if source.test_first || trips > 0 {
+                    let holds = this.scalar(condition);
+                    if !this.b.truth(holds)? {
+                        return Some(trips);
+                    }
+                }
+                source.step.into_iter().for_each(|step| this.evaluate(step));
+            }
+            None
+        })
+    }
+
+    /// As in DXC, `[unroll(count)]` ends the loop after so many iterations.
+    fn unroll(&mut self, source: &Loop, count: Option<u32>, limit: u32) {
+        self.scope(|this, end| {
+            let mut undecided = 0;
+            for iteration in 0.. {
+                let mut is_certain = true;
+                if let Some(condition) = source.condition
+                    && (source.test_first || iteration > 0)
+                {
+                    is_certain = this.leave_unless(condition, end);
+                    undecided += u32::from(!is_certain && count.is_none());
+                }
+                this.state.statements += 1;
+                if !this.b.is_reachable() || this.is_exhausted() {
+                    return;
+                }
+                if count == Some(iteration) {
+                    if is_certain && source.condition.is_some() {
+                        let message = format!("`[unroll({iteration})]` ends this loop early");
+                        this.report(Diagnostic::warning(source.span, message).in_group("unroll"));
+                    }
+                    return;
+                }
+                // An attempt that will be repeated need not pay for long loops.
+                if this.lessons.is_new && iteration > 0 && undecided > 0 {
+                    return;
+                }
+                if iteration >= limit || undecided > MAX_UNDECIDED_ITERATIONS {
+                    this.lessons.is_new |= this.lessons.rolled.insert(source.span);
+                    return;
+                }
+                this.iteration(source, end, None);
+            }
+        });
+    }
+
+    fn keep_loop(&mut self, source: &Loop, effects: &Effects) {
+        let end = self.open_target();
+        self.b.open_loop();
+        let carried = self.carry(effects);
+        let test = |this: &mut Self, is_due: bool| {
+            if let Some(condition) = source.condition.filter(|_| is_due) {
+                this.leave_unless(condition, end);
+            }
+        };
+        test(self, source.test_first);
+        self.iteration(source, end, Some(self.b.depth()));
+        test(self, !source.test_first);
+        for &(slot, phi) in &carried {
+            self.b.set_repeated(phi, self.state.flow.slots[slot as usize]);
+        }
+        self.b.terminate(Exit::Repeat);
+        let body = self.b.close_block();
+        let carried = carried.into_iter().map(|(_, phi)| phi).collect();
+        let keep = source.hint == Some(LoopHint::Loop);
+        self.close_target(Some(Control::Loop { carried, body, keep, span: source.span }));
+    }
+
+    /// Gives a phi to each slot that the loop may write.
+    fn carry(&mut self, effects: &Effects) -> Vec<(u32, Value)> {
+        let (state, mut carried) = (&mut self.state, Vec::new());
+        for (name, columns) in &effects.writes {
+            let place = match *name {
+                Name::Local(local) => state.locals[state.call.first_local + local.index()].as_ref(),
+                Name::Global(global) => state.globals.get(&global),
+            };
+            let Some(&Root::Variable { column: first, .. }) = place.map(|place| &place.root) else {
+                continue;
+            };
+            for column in columns.clone() {
+                for slot in state.columns[(first + column) as usize].slots() {
+                    if !state.flow.has_changed(slot) {
+                        let phi = self.b.carry(state.flow.slots[slot as usize]);
+                        state.flow.set(slot, phi);
+                        carried.push((slot, phi));
+                    }
+                }
+            }
+        }
+        carried
+    }
+
+    fn iteration(&mut self, source: &Loop, end: TargetId, loop_depth: Option<usize>) {
+        self.scope(|this, next| {
+            this.state.call.jumps =
+                Jumps { to_break: Some(end), to_continue: Some(next), loop_depth };
+            this.statements(&source.body);
+        });
+        if let Some(step) = source.step.filter(|_| self.b.is_reachable()) {
+            self.evaluate(step);
+        }
+    }
+
+    /// Tells whether the condition is a constant.
+    fn leave_unless(&mut self, condition: ExprId, end: TargetId) -> bool {
+        let holds = self.scalar(condition);
+        self.branch(holds, None, |this, holds| {
+            if !holds {
+                this.leave(end, &[]);
+            }
+            Default::default()
+        });
+        self.b.truth(holds).is_some()
+    }
+
+    /// Code that ends in a `break` is outside the loop as a driver sees it, so its wave operations
+    /// might include lanes that left in other iterations. Like DXC, we keep it inside by leaving
+    /// under a condition that the driver's optimiser does not fold first.
+    pub(super) fn lower_break(&mut self) {
+        let Jumps { to_break, loop_depth, .. } = self.state.call.jumps;
+        let end = to_break.expect("`break` is in a loop or a switch");
+        if !loop_depth.is_some_and(|depth| self.b.depth() > depth && self.b.has_wave_operation()) {
+            return self.leave(end, &[]);
+        }
+        let zero = self.b.u32(0);
+        let opaque = self.load_from_table(&[zero], zero);
+        let always = self.b.compare(Predicate::Eq, opaque, zero);
+        self.if_then(always, |this| this.leave(end, &[]));
+    }
+}
