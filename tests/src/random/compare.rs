@@ -4,7 +4,7 @@ use fastrand::Rng;
 use gpu_harness::{Kind, Outcome, Resource, Work};
 
 use super::{LANES, Program, one_of};
-use crate::support::{compile_unjudged, try_dxc};
+use crate::support::compile_unjudged;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Verdict {
@@ -26,19 +26,21 @@ impl Verdict {
     }
 }
 
-/// One seed in four is compiled with `-Od` by us, and the others with `-O3`.
-pub fn judge(program: &Program) -> Verdict {
-    let level = if program.seed % 4 == 3 { "-Od" } else { "-O3" };
-    let reference = |level| {
-        let container = try_dxc(&program.source, &format!("{} {level}", program.flags))?;
+/// Compiles a source with flags.
+type Dxc<'a> = dyn FnMut(&str, &str) -> Result<Vec<u8>, String> + 'a;
+
+pub fn judge(program: &Program, dxc: &mut Dxc) -> Verdict {
+    let mut reference = |level| {
+        let container = dxc(&program.source, &format!("{} {level}", program.flags))?;
         run(program.seed, &container)
     };
-    let flags = format!("{} {level}", program.flags);
+    let flags = format!("{} {}", program.flags, program.level());
     let compiled = std::panic::catch_unwind(|| compile_unjudged(&program.source, &flags));
     let container = match compiled.unwrap_or_else(|_| Err("the compiler panics".into())) {
         Ok(compiled) => compiled.container,
         Err(errors) => {
-            return reference("-O3").map_or_else(Verdict::NoReference, |_| Verdict::Refused(errors));
+            return reference("-O3")
+                .map_or_else(Verdict::NoReference, |_| Verdict::Refused(errors));
         }
     };
     if let Err(complaint) = dxc_harness::validate(&container) {

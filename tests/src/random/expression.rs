@@ -33,7 +33,8 @@ impl Generator<'_> {
             10 | 11 if ty.1 != Shape::Single => self.construct(random, ty, below),
             10 => {
                 let from = Shape::random(random);
-                let whole = self.value(random, Numeric(ty.0, from), below).cast(Numeric(ty.0, from));
+                let whole =
+                    self.value(random, Numeric(ty.0, from), below).cast(Numeric(ty.0, from));
                 whole.postfix(&self.components(random, from, 1, false, below), ty.1)
             }
             11..14 => self.pure_call(random, ty, below),
@@ -204,7 +205,8 @@ impl Generator<'_> {
         let is_mixed = one_in(random, 3);
         let accepts = |each: &Type| {
             let Type::Numeric(Numeric(own, from)) = *each else { return false };
-            let keeps_range = matches!((own, scalar), (Bool, _) | (_, Bool) | (Int, Float) | (Float, Int));
+            let keeps_range =
+                matches!((own, scalar), (Bool, _) | (_, Bool) | (Int, Float) | (Float, Int));
             let is_part = !matches!(shape, Shape::Matrix(..)) && from.count() > shape.count();
             (own == scalar || is_mixed && keeps_range) && (from == shape || is_part)
         };

@@ -53,7 +53,8 @@ impl Generator<'_> {
     fn bits(&mut self, random: &mut Rng, ty: Numeric, depth: u32) -> Value {
         match one_of(random, &["&", "|", "^", "^", "<<", ">>", "~", "count"]) {
             "count" if ty.0 == Scalar::UInt && !matches!(ty.1, Shape::Matrix(..)) => {
-                let name = one_of(random, &["countbits", "reversebits", "firstbitlow", "firstbithigh"]);
+                let name =
+                    one_of(random, &["countbits", "reversebits", "firstbitlow", "firstbithigh"]);
                 Value::call(name, &[&self.value(random, ty, depth)], ty, Range::INTEGER)
             }
             "~" | "count" => {
@@ -116,15 +117,24 @@ impl Generator<'_> {
             }
             (2, _) => {
                 let [a, b, c] = [shape; 3].map(|shape| operand(shape, Range::FACTOR));
-                return Value::call("mad", &[&a, &b, &c], ty, a.range.product(b.range).sum(c.range));
+                return Value::call(
+                    "mad",
+                    &[&a, &b, &c],
+                    ty,
+                    a.range.product(b.range).sum(c.range),
+                );
             }
             (3, Shape::Matrix(rows, columns)) => {
                 let matrix = operand(Shape::Matrix(columns, rows), Range::ANY);
                 return Value::call("transpose", &[&matrix], ty, matrix.range);
             }
             (4, Shape::Single) if !scalar.is_wide() => ("dot", [Shape::Vector(inner); 2]),
-            (4, Shape::Vector(length)) => ("mul", [Shape::Vector(inner), Shape::Matrix(inner, length)]),
-            (5, Shape::Vector(length)) => ("mul", [Shape::Matrix(length, inner), Shape::Vector(inner)]),
+            (4, Shape::Vector(length)) => {
+                ("mul", [Shape::Vector(inner), Shape::Matrix(inner, length)])
+            }
+            (5, Shape::Vector(length)) => {
+                ("mul", [Shape::Matrix(length, inner), Shape::Vector(inner)])
+            }
             (4, Shape::Matrix(rows, columns)) => {
                 ("mul", [Shape::Matrix(rows, inner), Shape::Matrix(inner, columns)])
             }
@@ -141,8 +151,10 @@ impl Generator<'_> {
     }
 
     fn float_intrinsic(&mut self, random: &mut Rng, ty: Numeric, depth: u32) -> Value {
-        let names =
-            ["floor", "ceil", "trunc", "round", "frac", "saturate", "sign", "step", "lerp", "cross", "/"];
+        let names = [
+            "floor", "ceil", "trunc", "round", "frac", "saturate", "sign", "step", "lerp", "cross",
+            "/",
+        ];
         let name = one_of(random, &names);
         let mut operand = |limit| self.within(random, ty, limit, depth).cast(ty);
         let a = operand(if matches!(name, "lerp" | "cross") { Range::STORED } else { Range::TERM });
@@ -152,7 +164,12 @@ impl Generator<'_> {
             "step" => Value::call(name, &[&a, &operand(Range::TERM)], ty, Range::UNIT),
             "lerp" => {
                 let (b, t) = (operand(Range::STORED), operand(Range::STORED));
-                Value::call(name, &[&a, &b, &t], ty, a.range.union(b.range).product(t.range).times(3))
+                Value::call(
+                    name,
+                    &[&a, &b, &t],
+                    ty,
+                    a.range.union(b.range).product(t.range).times(3),
+                )
             }
             "cross" if ty.1 == Shape::Vector(3) => {
                 let b = operand(Range::STORED);

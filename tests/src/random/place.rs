@@ -139,8 +139,9 @@ impl Generator<'_> {
         let skipped = one_of(random, &[0, 0, 1, 1, 2]);
         let mut tests = tests[skipped..].iter();
         let salt = random.u64(..);
-        let place = tests
-            .find_map(|accepts| self.place(&mut Rng::with_seed(salt), Access::Read, depth, accepts));
+        let place = tests.find_map(|accepts| {
+            self.place(&mut Rng::with_seed(salt), Access::Read, depth, accepts)
+        });
         let Some(Place { text, ty: Type::Numeric(ty) }) = place else {
             return Value::literal(random, scalar).cast(wanted);
         };

@@ -23,6 +23,11 @@ impl Program {
         Self::with_cuts(seed, &Cuts::new())
     }
 
+    /// The one at which we compile it.
+    pub fn level(&self) -> &'static str {
+        if self.seed % 4 == 3 { "-Od" } else { "-O3" }
+    }
+
     pub(super) fn with_cuts(seed: u64, cuts: &Cuts) -> Self {
         let random = &mut Rng::with_seed(seed).fork();
         let mut generator = Generator {
@@ -39,8 +44,12 @@ impl Program {
             text: String::new(),
             indent: 0,
         };
-        let (model, year) = (one_of(random, &[0, 2, 6]), if generator.is_2021 { 2021 } else { 2018 });
-        let flags = format!("-T cs_6_{model} -HV {year}{}", one_of(random, &["", "", " -Zpr"]));
+        let (model, year) =
+            (one_of(random, &[0, 2, 6]), if generator.is_2021 { 2021 } else { 2018 });
+        let flags = format!(
+            "-T cs_6_{model} -HV {year} -no-warnings{}",
+            one_of(random, &["", "", " -Zpr"])
+        );
         generator.program(random);
         Self { source: with_helpers(&generator.text), flags, seed, pieces: generator.pieces }
     }
@@ -51,21 +60,27 @@ fn with_helpers(body: &str) -> String {
     let mut text = "StructuredBuffer<uint4> input : register(t0);
 RWStructuredBuffer<uint2> output : register(u0);
 static uint lane, hash, trace;
-void report() { output[lane] = uint2(hash, trace); }
-void observe(uint v) { hash = hash * 31 + v; }\n"
+void report() { output[lane] = uint2(hash, trace); }\n"
         .to_owned();
     for count in 2..=4 {
-        let each: String = (0..count).map(|at| format!("observe(v[{at}]); ")).collect();
-        text += &format!("void observe(uint{count} v) {{ {each}}}\n");
-        for ty in (2..=4).map(|columns| format!("uint{count}x{columns}")) {
-            if body.contains(&format!("observe(({ty})")) {
-                text += &format!("void observe({ty} v) {{ {each}}}\n");
-            }
+        if body.contains(&format!("{count}((uint")) {
+            let terms: Vec<_> = (0..count).map(|at| format!("v[{at}] * {}", 2 * at + 3)).collect();
+            text +=
+                &format!("uint mix{count}(uint{count} v) {{ return {}; }}\n", terms.join(" + "));
+        }
+    }
+    for (rows, columns) in [(2, 2), (2, 3), (3, 2), (3, 3)] {
+        let size = format!("{rows}x{columns}");
+        if body.contains(&format!("mix{size}(")) {
+            let terms: Vec<_> =
+                (0..rows).map(|at| format!("mix{columns}(v[{at}]) * {}", 16 * at + 1)).collect();
+            text += &format!("uint mix{size}(uint{size} v) {{ return {}; }}\n", terms.join(" + "));
         }
     }
     if body.contains("traced(") {
         for (ty, weight) in ["bool", "int", "uint", "float"].iter().zip(1..) {
-            text += &format!("{ty} traced({ty} v, uint n) {{ trace += n * {weight}; return v; }}\n");
+            text +=
+                &format!("{ty} traced({ty} v, uint n) {{ trace += n * {weight}; return v; }}\n");
         }
     }
     text + body
@@ -141,7 +156,8 @@ impl Generator<'_> {
             (0..random.u32(..3)).for_each(|_| this.optional(random, &mut field));
             let definition = Rc::new(Struct { seed, name, fields: this.variables.clone() });
             if one_in(random, 3) {
-                let (owner, others) = (Type::Struct(definition.clone()), this.functions.split_off(0));
+                let (owner, others) =
+                    (Type::Struct(definition.clone()), this.functions.split_off(0));
                 this.optional(random, |this, random| this.function(random, Some(owner)));
                 this.functions.extend(others);
             }
@@ -205,7 +221,8 @@ impl Generator<'_> {
         let head = format!("{name}({})", declared.join(", "));
         let head = result.as_ref().map_or(format!("void {head}"), |ty| ty.declare(&head));
         self.scope(&head, "", |this| {
-            this.context = Context { result: result.clone(), is_pure, first_local, ..Context::default() };
+            this.context =
+                Context { result: result.clone(), is_pure, first_local, ..Context::default() };
             for output in outputs {
                 let value = this.argument(random, &output.ty, 1);
                 this.line(format!("{} = {value};", output.name));

@@ -15,9 +15,7 @@ impl Generator<'_> {
     pub(super) fn statements(&mut self, random: &mut Rng, count: u32, depth: u32) {
         let first = self.variables.len();
         (0..count).for_each(|_| self.statement(random, depth));
-        if !self.context.is_pure {
-            self.observe_from(random, first);
-        }
+        self.observe_from(random, first);
     }
 
     pub(super) fn observe_from(&mut self, random: &mut Rng, first: usize) {
@@ -33,12 +31,20 @@ impl Generator<'_> {
     fn observe(&mut self, value: &Value) {
         let text = &value.text;
         let words = match value.ty.0 {
-            Scalar::Float | Scalar::Double => format!("({})({text} * 2)", Numeric(Scalar::Int, value.ty.1)),
+            Scalar::Float | Scalar::Double => {
+                format!("({})({text} * 2)", Numeric(Scalar::Int, value.ty.1))
+            }
             Scalar::UInt64 => format!("{text} ^ {text} >> 32"),
             _ => text.clone(),
         };
         let cast = Numeric(Scalar::UInt, value.ty.1);
-        self.line(format!("observe(({cast})({words}));"));
+        let mix = if cast.1 == Shape::Single {
+            "".into()
+        } else {
+            cast.to_string().replace("uint", "mix")
+        };
+        let head = if self.context.is_pure { "trace += 7 *" } else { "hash = hash * 31 +" };
+        self.line(format!("{head} {mix}(({cast})({words}));"));
     }
 
     fn statement(&mut self, random: &mut Rng, depth: u32) {
@@ -90,7 +96,11 @@ impl Generator<'_> {
     fn condition(&mut self, random: &mut Rng) -> String {
         let ty = Numeric(Scalar::Bool, Shape::Single);
         match random.u32(..4) {
-            0 => format!("input[lane].{} & {}", one_of(random, &["x", "y", "z", "w"]), random.u32(1..16)),
+            0 => format!(
+                "input[lane].{} & {}",
+                one_of(random, &["x", "y", "z", "w"]),
+                random.u32(1..16)
+            ),
             1 => self.value(random, ty, EXPRESSION_DEPTH).text,
             _ => self.operation(random, ty, 1).text,
         }
@@ -143,7 +153,8 @@ impl Generator<'_> {
             "++" | "--" => format!("{text}{operator};"),
             _ => {
                 let shape = if random.bool() { ty.1 } else { Shape::Single };
-                let value = self.within(random, Numeric(ty.0, shape), Range::FACTOR, EXPRESSION_DEPTH);
+                let value =
+                    self.within(random, Numeric(ty.0, shape), Range::FACTOR, EXPRESSION_DEPTH);
                 range = value.range;
                 format!("{text} {operator}= {};", value.text)
             }
@@ -203,10 +214,17 @@ impl Generator<'_> {
     fn repeat(&mut self, random: &mut Rng, body: &mut Rng, depth: u32) {
         let (name, scalar) = (self.name("i"), one_of(random, &[Scalar::Int, Scalar::UInt]));
         let ty = Numeric(scalar, Shape::Single);
-        let counter =
-            Variable { seed: random.u64(..), name: name.clone(), ty: Type::Numeric(ty), storage: Storage::Constant };
+        let counter = Variable {
+            seed: random.u64(..),
+            name: name.clone(),
+            ty: Type::Numeric(ty),
+            storage: Storage::Constant,
+        };
         let (hint, limit) = if random.bool() {
-            (one_of(random, &["", "", "[unroll] ", "[loop] "]), random.u32(..4).to_string())
+            (
+                one_of(random, &["", "", "[unroll] ", "[loop] "]),
+                one_of(random, &[0, 1, 2, 2, 3, 3, 4]).to_string(),
+            )
         } else {
             let mask = Value::number(scalar, 3.0);
             let limit = self.value(random, ty, 1).binary("&", &mask, ty, Range::UNIT);
@@ -218,7 +236,10 @@ impl Generator<'_> {
             1 => ("do".into(), format!(" while (++{name} < {limit});")),
             2 => (format!("for ({name} = {limit}; {name} > 0; {name}--)"), String::new()),
             3 if hint != "[unroll] " => ("for (;;)".into(), String::new()),
-            _ => (format!("for (; {name} < {limit}; {name} += {})", random.u32(1..=2)), String::new()),
+            _ => (
+                format!("for (; {name} < {limit}; {name} += {})", random.u32(1..=2)),
+                String::new(),
+            ),
         };
         self.line(format!("{ty} {name} = 0;"));
         self.variables.push(counter);

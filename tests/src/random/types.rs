@@ -97,10 +97,6 @@ pub enum Type {
 }
 
 impl Type {
-    pub fn single(scalar: Scalar) -> Self {
-        Self::Numeric(Numeric(scalar, Shape::Single))
-    }
-
     /// With an empty name, it is what a cast takes.
     pub fn declare(&self, name: &str) -> String {
         let base = match self {

@@ -199,6 +199,11 @@ impl Value {
 
     fn clamp(&self, limit: Range) -> Self {
         let [low, high] = [-limit.bound, limit.bound].map(|end| Self::number(self.ty.0, end));
-        Self::call("clamp", &[self, &low, &high], self.ty, Range { bound: limit.bound, ..self.range })
+        Self::call(
+            "clamp",
+            &[self, &low, &high],
+            self.ty,
+            Range { bound: limit.bound, ..self.range },
+        )
     }
 }
