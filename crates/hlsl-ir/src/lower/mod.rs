@@ -50,6 +50,8 @@ struct Lessons {
     in_memory: FxHashSet<(Span, u32)>,
     /// The loops that cannot be unrolled.
     rolled: FxHashSet<Span>,
+    /// Whether `IsHelperLane` needs to know of the discards before it.
+    notes_discards: bool,
     is_new: bool,
 }
 
@@ -86,6 +88,8 @@ struct State {
     globals: FxHashMap<GlobalId, Place>,
     call: call::Activation,
     spills: gather::Spills,
+    /// The address of the note that this lane has been discarded.
+    discarded: Option<Value>,
     statements: usize,
 }
 

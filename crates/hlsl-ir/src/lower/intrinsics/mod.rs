@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod components;
+mod helper_lanes;
 mod interpolants;
 mod packed;
 mod rays;
@@ -9,13 +10,12 @@ mod tessellation;
 mod vectors;
 mod wave;
 
-use hlsl_sema::Stage;
 use hlsl_sema::hir::{ExprId, Intrinsic, QueryMethod};
 use hlsl_sema::types::{Scalar, Type, TypeId};
 use smallvec::{SmallVec, smallvec};
 
 use super::{Leaves, Lowerer};
-use crate::op::{Op, Prim};
+use crate::op::Op;
 use crate::{BinaryOp, Predicate, Value};
 use tessellation::{Rule, Tessellator};
 pub(super) use vectors::transpose;
@@ -64,15 +64,6 @@ impl Lowerer<'_> {
     pub(in crate::lower) fn new_ray_query(&mut self, flags: u32) -> Value {
         let flags = self.b.u32(flags);
         self.b.op(Op::AllocateRayQuery, None, &[flags])
-    }
-
-    pub(in crate::lower) fn discard(&mut self) {
-        let always = self.b.bool(true);
-        self.discard_if(always);
-    }
-
-    fn discard_if(&mut self, condition: Value) {
-        self.b.op(Op::Discard, None, &[condition]);
     }
 
     /// Evaluates the arguments of a call, and comes back to the call's own place in the source.
@@ -181,13 +172,6 @@ impl Lowerer<'_> {
             _ if left.len() == 1 => vectors::scale(b, right, left[0]),
             _ => vectors::scale(b, left, right[0]),
         }
-    }
-
-    fn is_helper_lane(&mut self) -> Value {
-        if self.model.minor < 6 && !matches!(self.stage, Stage::Pixel | Stage::Library) {
-            return self.b.bool(false);
-        }
-        self.b.op(Op::IsHelperLane, Prim::I1, &[])
     }
 
     /// The results that have no `out` parameter come first, and are returned.

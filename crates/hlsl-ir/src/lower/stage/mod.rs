@@ -15,6 +15,7 @@ use crate::{Space, Type, Value};
 impl<'a> Lowerer<'a> {
     /// Reads the inputs, runs the function, and writes the outputs.
     pub(in crate::lower) fn lower_entry(&mut self, function: &EntryFunction) {
+        self.start_noting_discards();
         let declaration = &self.program.functions[function.function];
         let ports = function.parameters.iter().zip(&declaration.parameters);
         let arguments: Vec<_> = (0..)
