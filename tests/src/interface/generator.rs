@@ -142,12 +142,14 @@ impl Writer<'_> {
 
     fn numbers(&mut self, scalar: &str, largest_matrix: u8) -> Shape {
         let [rows, columns] = [(); 2].map(|()| self.rng.u8(1..=largest_matrix));
+        // DXC crashes on a 64-bit vector of one element.
+        let shortest = if WIDE.contains(&scalar) { 2 } else { 1 };
         match self.rng.u8(0..5) {
             0 => {
                 let orientation = self.pick(&["", "row_major ", "column_major "]);
                 Shape::new(format!("{orientation}{scalar}{rows}x{columns}"), vec!["@._m00".into()])
             }
-            1 | 2 => Shape::new(format!("{scalar}{}", self.rng.u8(1..=4)), vec!["@.x".into()]),
+            1 | 2 => Shape::new(format!("{scalar}{}", self.rng.u8(shortest..=4)), vec!["@.x".into()]),
             _ => Shape::new(scalar, vec!["@".into()]),
         }
     }
@@ -306,19 +308,27 @@ impl Writer<'_> {
     }
 
     /// A value between stages, with its semantic. One without has semantics on all its fields.
-    fn varying(&mut self, depth: u8, is_covered: bool) -> (Shape, String) {
+    ///
+    /// DXC crashes on an array within an array of structs, and on an array of one-element vectors.
+    fn varying(&mut self, depth: u8, is_covered: bool, in_array: bool) -> (Shape, String) {
         let has_semantic = self.one_in(3);
         if depth > 0 && self.one_in(3) {
-            let fields = (0..self.rng.u8(1..4));
+            let is_covered = is_covered || has_semantic;
+            let is_array = is_covered && !in_array && self.rng.bool();
+            let fields = 0..self.rng.u8(1..4);
             let fields =
-                fields.map(|_| self.varying(depth - 1, is_covered || has_semantic)).collect();
-            let shape = self.define(None, fields);
-            let shape = if is_covered || has_semantic { self.maybe_array(shape) } else { shape };
+                fields.map(|_| self.varying(depth - 1, is_covered, in_array || is_array)).collect();
+            let mut shape = self.define(None, fields);
+            if is_array {
+                shape = Shape { after: "[2]".into(), reads: shape.reads_of("@[1]"), ..shape };
+            }
             return (shape, if has_semantic { self.semantic() } else { String::new() });
         }
         let scalar = self.scalar(false);
-        let shape = self.numbers(scalar, 2);
-        let mut shape = self.maybe_array(shape);
+        let mut shape = self.numbers(scalar, 2);
+        if !in_array && !shape.before.ends_with('1') {
+            shape = self.maybe_array(shape);
+        }
         if scalar.contains("float") && self.one_in(3) {
             shape.before = format!("{} {}", self.pick(&INTERPOLATIONS), shape.before);
         }
@@ -359,7 +369,7 @@ impl Writer<'_> {
         let mut stores: String = names.map(|name| format!("    {name} = 0;\n")).collect();
         for _ in 0..self.rng.u8(0..5) {
             let direction = if stage == "vertex" { self.pick(&["", "inout "]) } else { "" };
-            let ((shape, semantic), name) = (self.varying(2, false), self.name("p"));
+            let ((shape, semantic), name) = (self.varying(2, false, false), self.name("p"));
             parameters.push(format!("{direction}{}{semantic}", shape.declare(&name)));
             stores += &format!("    sum += (float){};\n", shape.reads_of(&name)[0]);
         }
