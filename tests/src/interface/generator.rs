@@ -309,12 +309,12 @@ impl Writer<'_> {
 
     /// A value between stages, with its semantic. One without has semantics on all its fields.
     ///
-    /// DXC crashes on an array within an array of structs, and on an array of one-element vectors.
+    /// DXC crashes on arrays of structs that are nested or hold arrays, and on arrays of `float1`.
     fn varying(&mut self, depth: u8, is_covered: bool, in_array: bool) -> (Shape, String) {
         let has_semantic = self.one_in(3);
         if depth > 0 && self.one_in(3) {
             let is_covered = is_covered || has_semantic;
-            let is_array = is_covered && !in_array && self.rng.bool();
+            let is_array = is_covered && depth == 2 && self.rng.bool();
             let fields = 0..self.rng.u8(1..4);
             let fields =
                 fields.map(|_| self.varying(depth - 1, is_covered, in_array || is_array)).collect();
