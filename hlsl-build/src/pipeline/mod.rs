@@ -89,15 +89,13 @@ impl<'a> Run<'a> {
             }
             Vec::new()
         });
-        let program = if !self.has_bodies {
-            let (program, diagnostics) = checker.declarations();
-            self.diagnostics.extend(diagnostics);
-            program
-        } else {
+        let program = if self.has_bodies || checker.has_errors() {
             let roots = targets::functions(checker.program(), &targets);
             let (program, diagnostics) = checker.finish(&roots, self.cache);
             self.diagnostics.extend(diagnostics);
             program
+        } else {
+            checker.program().clone()
         };
         self.diagnostics.extend(check_declarations(&program));
         let is_sound = !self.diagnostics.iter().any(Diagnostic::is_error);

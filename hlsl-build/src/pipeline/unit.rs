@@ -86,39 +86,41 @@ impl Run<'_> {
         let mut found =
             self.each(of_entries.chain(of_subobjects), read)?.into_iter().flatten().next();
         if let Some((text, span)) = self.source.root_signature() {
-            found =
-                read(self, root_signature::parse(text, span, version, Scope::Global).map(Some))?;
+            found = read(
+                self,
+                root_signature::parse(text.as_str(), Some(span), version, Scope::Global).map(Some),
+            )?;
         }
         unit.has_root_signature = found.is_some();
         unit.root_signature = found.filter(|_| unit.entry().is_some());
         Some(())
     }
 
-    /// Code depends on its shader model, so it is lowered again if it turns out to need a later one.
+    /// Also raises a shader model that was left open to what the code needs.
     fn lower(
         &mut self,
         resources: &Resources,
         unit: &mut Unit,
         exports: &[FunctionId],
     ) -> Option<()> {
-        let options = &self.request.dxil;
-        let (module, diagnostics) = hlsl_ir::lower(&hlsl_ir::Input {
+        let hlsl_dxil::Options { unoptimized, ieee_strict, .. } = self.request.dxil;
+        let (module, diagnostics) = hlsl_ir::compile(&hlsl_ir::Request {
             resources,
             entries: &unit.entries,
             exports,
             profile: unit.profile,
-            optimize: !options.unoptimized,
-            ieee_strict: options.ieee_strict,
+            options: hlsl_ir::Options {
+                unoptimized,
+                ieee_strict,
+                verify: cfg!(feature = "verify"),
+            },
         });
-        if let Some(module) = module.as_ref().filter(|_| self.request.model.is_none()) {
-            let needed = hlsl_dxil::minimum_model(module, resources, &unit.entries);
-            if needed > unit.profile.model {
-                unit.profile.model = needed;
-                return self.lower(resources, unit, exports);
-            }
-        }
         self.report(diagnostics)?;
         unit.module = module?;
+        if self.request.model.is_none() {
+            let needed = hlsl_dxil::minimum_model(&unit.module, resources, &unit.entries);
+            unit.profile.model = unit.profile.model.max(needed);
+        }
         if self.request.goal != Goal::Dxil {
             unit.counters = hlsl_dxil::counters(&unit.module);
         }
