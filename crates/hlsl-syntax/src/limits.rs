@@ -1,5 +1,7 @@
 //! The bounds within which any input is handled in seconds. `docs/limits.md` lists them for users.
 
+use crate::{Diagnostic, Span};
+
 /// The stack that a thread needs to compile a shader that reaches the limits below.
 pub const STACK_SIZE: usize = 64 << 20;
 
@@ -8,6 +10,10 @@ pub const NESTING: usize = 256;
 
 /// The height of a syntax tree. Each `+` of a sum and each `else if` of a chain adds one.
 pub const EXPRESSION_DEPTH: usize = 2048;
+
+/// Operands and operators in one expression, or names and sizes in one declaration, not counting
+/// what stands in brackets.
+pub const PHRASE: usize = 32 << 10;
 
 /// Bytes in one source file.
 pub const FILE_SIZE: usize = 16 << 20;
@@ -29,3 +35,8 @@ pub const TOKEN_SIZE: usize = 64 << 10;
 
 /// Errors that the preprocessor or the parser reports for one shader before it gives up.
 pub const ERRORS: usize = 100;
+
+/// The error for going past a limit. `what` ends in a comparative: "blocks nest deeper".
+pub(crate) fn exceeded(span: Option<Span>, what: &str, limit: usize) -> Diagnostic {
+    Diagnostic::error(span, format!("{what} than the limit of {limit}"))
+}

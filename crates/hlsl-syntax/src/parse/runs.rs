@@ -1,0 +1,132 @@
+//! Cutting tokens into runs of whole top-level declarations, and sharing the parses of equal runs.
+
+use std::sync::{Arc, Mutex};
+
+use rustc_hash::FxHashMap;
+
+use super::names::Declarations;
+use super::shape::Shapes;
+use crate::ast::Item;
+use crate::session::lock;
+use crate::table::Recording;
+use crate::token::{Token, sym};
+use crate::{Diagnostic, Symbol};
+
+#[derive(Default)]
+pub(crate) struct ParseCache {
+    /// By the hash of their spellings.
+    runs: Mutex<FxHashMap<u128, Arc<Run>>>,
+    pub(super) shapes: Shapes,
+}
+
+#[derive(Default)]
+pub(super) struct Run {
+    /// More than one only where a name is a type in one shader and not in another.
+    pub parses: Mutex<Vec<Parsed>>,
+}
+
+impl Run {
+    pub const PARSES_KEPT: usize = 8;
+}
+
+/// Its tokens are counted from the start of the run.
+pub(super) struct Parsed {
+    pub recording: Recording<Declarations>,
+    pub items: Vec<Item>,
+    pub diagnostics: Vec<Diagnostic>,
+    pub incomplete: bool,
+}
+
+/// The runs of a chunk that starts between declarations.
+pub(crate) struct Runs {
+    /// Each with its number of tokens. Any tokens left over start a run that ends elsewhere.
+    pub(super) whole: Vec<(usize, Arc<Run>)>,
+}
+
+impl Runs {
+    pub(super) fn new(cache: &ParseCache, mut tokens: &[Token]) -> Self {
+        let mut whole = Vec::new();
+        let mut splitter = Splitter::default();
+        while let Some(length) = splitter.end_of_run(tokens) {
+            whole.push((length, cache.run(&tokens[..length])));
+            tokens = &tokens[length..];
+        }
+        Self { whole }
+    }
+}
+
+impl ParseCache {
+    pub(super) fn run(&self, tokens: &[Token]) -> Arc<Run> {
+        let mut bytes = Vec::with_capacity(tokens.len());
+        for token in tokens {
+            bytes.push((token.symbol.index() as u32).to_le_bytes());
+        }
+        let hash = blake3::hash(bytes.as_flattened());
+        let key = u128::from_le_bytes(*hash.as_bytes().first_chunk().expect("a hash has 32 bytes"));
+        lock(&self.runs).entry(key).or_default().clone()
+    }
+
+    /// Forgets the runs that no chunk holds any more.
+    pub fn drop_unused(&self) {
+        lock(&self.runs).retain(|_, run| Arc::strong_count(run) > 1);
+        self.shapes.bound();
+    }
+}
+
+/// Finds where a top-level declaration ends, without knowing what any name means. In doubt it
+/// reads on, as a run may hold several declarations.
+#[derive(Default)]
+pub(super) struct Splitter {
+    brackets: u32,
+    /// Open `<` outside brackets: an effect's annotations hold semicolons.
+    angles: u32,
+    in_initializer: bool,
+    /// Declarators may follow the braces.
+    has_record: bool,
+    previous: Option<Symbol>,
+}
+
+impl Splitter {
+    /// How many of these tokens complete the current run, if it ends among them.
+    pub fn end_of_run(&mut self, tokens: &[Token]) -> Option<usize> {
+        let mut rest = tokens;
+        while let [token, after @ ..] = rest {
+            rest = after;
+            match token.symbol {
+                sym::L_PAREN | sym::L_BRACKET | sym::L_BRACE => self.brackets += 1,
+                sym::R_PAREN | sym::R_BRACKET | sym::R_BRACE if self.brackets > 0 => {
+                    self.brackets -= 1;
+                }
+                _ => {}
+            }
+            if self.brackets == 0 && self.ends_with(token.symbol, rest.first()) {
+                *self = Self::default();
+                return Some(tokens.len() - rest.len());
+            }
+        }
+        None
+    }
+
+    fn ends_with(&mut self, symbol: Symbol, next: Option<&Token>) -> bool {
+        let follows_operator = self.previous.replace(symbol) == Some(sym::OPERATOR);
+        match symbol {
+            _ if follows_operator => {}
+            sym::SEMICOLON => return self.angles == 0,
+            sym::R_BRACE if !self.has_record && !self.in_initializer && self.angles == 0 => {
+                return !next
+                    .is_some_and(|next| matches!(next.symbol, sym::SEMICOLON | sym::COMMA));
+            }
+            _ if self.in_initializer => {}
+            sym::LESS => self.angles += 1,
+            sym::GREATER => self.angles = self.angles.saturating_sub(1),
+            sym::SHIFT_RIGHT => self.angles = self.angles.saturating_sub(2),
+            _ if self.angles > 0 => {}
+            sym::ASSIGN => self.in_initializer = true,
+            sym::STRUCT | sym::CLASS | sym::INTERFACE | sym::ENUM | sym::UNION => {
+                self.has_record = true;
+            }
+            _ => {}
+        }
+        false
+    }
+}
