@@ -114,9 +114,11 @@ impl Lowerer<'_> {
 
     fn read_among(&mut self, values: &[Value], place: &Place) -> Leaves {
         let leaves = place.leaf..place.leaf + self.flats.of(place.whole).leaves;
+        if values.is_empty() {
+            return self.placeholder(place.whole);
+        }
         if place.dynamics.is_empty() {
-            let part = values.get(leaves.start as usize..leaves.end as usize);
-            return part.map_or_else(|| self.placeholder(place.whole), Leaves::from_slice);
+            return values[leaves.start as usize..leaves.end as usize].into();
         }
         let (offsets, index) = self.offsets(&place.dynamics);
         let choose = |leaf| {

@@ -76,8 +76,8 @@ impl Lowerer<'_> {
             let own = self.types.plain(declaration.ty);
             let is_shared = match place.root {
                 Root::Values(_) => false,
-                _ if is_object => !(place.is_frozen && declaration.is_mutated),
                 Root::Port(_) if is_output => true,
+                _ if is_object => !(place.is_frozen && declaration.is_mutated),
                 _ if !is_output && (declaration.is_mutated || place.is_frozen) => false,
                 _ => {
                     own == self.types.plain(place.ty)
@@ -228,7 +228,7 @@ impl Lowerer<'_> {
         if function.modifiers.contains(Modifiers::PRECISE) {
             values.iter().for_each(|&value| self.b.mark_precise(value));
         }
-        callee.returned.unwrap_or_else(|| Place::values(function.result, values))
+        callee.returned.unwrap_or_else(|| self.outcome(function.result, values))
     }
 
     fn warn_of_unwritten_outputs(&mut self, id: FunctionId, summary: &Summary) {

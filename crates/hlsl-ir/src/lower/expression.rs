@@ -123,11 +123,21 @@ impl Lowerer<'_> {
     pub(super) fn conditional(&mut self, condition: ExprId, yes: ExprId, no: ExprId) -> Place {
         let (condition, ty) = (self.scalar(condition), self.ty(yes));
         if let Some(holds) = self.b.truth(condition) {
-            return self.place(if holds { yes } else { no });
+            let chosen = self.place(if holds { yes } else { no });
+            return self.detached(chosen);
         }
         let values =
             self.branch(condition, None, |this, holds| this.value(if holds { yes } else { no }));
-        Place::values(ty, values)
+        self.outcome(ty, values)
+    }
+
+    /// The results of a construct, which has none if control cannot get past it.
+    pub(super) fn outcome(&mut self, ty: TypeId, values: Leaves) -> Place {
+        if self.b.is_reachable() {
+            Place::values(ty, values)
+        } else {
+            Place::new(Root::Nowhere, ty)
+        }
     }
 
     fn constant(&mut self, constant: Constant, scalar: Scalar) -> Value {

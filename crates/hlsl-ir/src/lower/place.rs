@@ -174,9 +174,21 @@ impl Lowerer<'_> {
                 self.b.span = expr.span;
                 self.call(function, arguments)
             }
-            ExprKind::Convert(source) if self.ty(source) == expr.ty => self.place(source),
+            ExprKind::Convert(source) if self.ty(source) == expr.ty => {
+                let place = self.place(source);
+                self.detached(place)
+            }
             ExprKind::Conditional(condition, yes, no) => self.conditional(condition, yes, no),
             _ => Place::values(expr.ty, self.value(id)),
+        }
+    }
+
+    /// A place with the same contents that nothing can write through.
+    pub(super) fn detached(&mut self, place: Place) -> Place {
+        match place.root {
+            Root::Values(_) => place,
+            _ if place.is_frozen => place,
+            _ => Place::values(place.ty, self.read(&place)),
         }
     }
 
