@@ -120,9 +120,9 @@ rules! {
     Specifiers "int" Name "a" Dimension "[0]" Initializer "=0" Semicolon ";"
 }
 
-/// The text of a phrase, and the offset at which each piece ends.
+/// The text of a block that holds a phrase, and the offset at which each piece ends.
 pub(super) fn render(rules: &[u8]) -> (String, Vec<usize>) {
-    let mut text = String::new();
+    let mut text = String::from("{");
     let mut ends = Vec::with_capacity(rules.len());
     for (index, &rule) in rules.iter().enumerate() {
         text.push_str(SPELLINGS[usize::from(rule)]);
@@ -131,7 +131,7 @@ pub(super) fn render(rules: &[u8]) -> (String, Vec<usize>) {
         text.push(if is_open { ';' } else { ' ' });
         ends.push(text.len());
     }
-    (text, ends)
+    (text + "}", ends)
 }
 
 impl Piece {

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::sync::{Arc, PoisonError, RwLock};
 
 use rustc_hash::FxHashMap;
-use tree_sitter::{Node, Tree};
+use tree_sitter::Node;
 
 use super::rendering::{Rule, render};
 
@@ -55,7 +55,10 @@ impl Shapes {
             let missing = node.is_missing().then(|| node.kind().to_owned());
             return Err(Misshapen { piece, missing });
         }
-        let shape = Arc::new(Shape::of(&tree, rules, &ends));
+        let block = tree.root_node().child(0).filter(|block| block.named_child_count() == 1);
+        let phrase = block.and_then(|block| block.named_child(0));
+        let phrase = phrase.ok_or(Misshapen { piece: rules.len() - 1, missing: None })?;
+        let shape = Arc::new(Shape::of(phrase, rules, &ends));
         self.0.write().unwrap_or_else(PoisonError::into_inner).insert(rules.into(), shape.clone());
         Ok(shape)
     }
@@ -84,7 +87,7 @@ fn first_error(mut node: Node<'_>) -> Option<Node<'_>> {
 
 impl Shape {
     /// A node within one piece stands for that piece; any other joins its children.
-    fn of(tree: &Tree, rules: &[u8], ends: &[usize]) -> Self {
+    fn of(phrase: Node<'_>, rules: &[u8], ends: &[usize]) -> Self {
         #[derive(Default)]
         struct Open {
             first_piece: usize,
@@ -95,7 +98,7 @@ impl Shape {
         let mut parents = Vec::new();
         let mut open = Open::default();
         let (mut taken, mut taken_end) = (0, 0);
-        let mut cursor = tree.walk();
+        let mut cursor = phrase.walk();
         loop {
             let end = cursor.node().end_byte();
             if end > taken_end {

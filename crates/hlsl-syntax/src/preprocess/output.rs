@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::chunk::{Chunk, Pragma};
 use crate::lexer::scan;
 use crate::parse::ParseCache;
-use crate::token::Token;
+use crate::token::{Token, sym};
 use crate::{Report, Severity, Span, Symbol};
 
 /// A stream of tokens, which knows where each came from.
@@ -109,6 +109,15 @@ impl Preprocessed {
 
     /// The output of `-P`: HLSL that compiles to the same, with `#line` directives that lead back.
     pub fn text(&self) -> String {
+        self.text_with(&[])
+    }
+
+    /// The same, with each string put after its span and after any `[...]` that follow that.
+    pub fn text_with(&self, insertions: &[(Span, String)]) -> String {
+        let mut insertions: Vec<_> =
+            insertions.iter().map(|(span, text)| (self.past_brackets(span.last), text)).collect();
+        insertions.sort_by_key(|&(after, _)| after);
+        let mut insertions = insertions.into_iter().peekable();
         let mut text = String::new();
         let mut pragmas = self.pragmas.iter().peekable();
         let mut position = None;
@@ -146,10 +155,28 @@ impl Preprocessed {
                 }
                 text.push_str(token.text());
                 previous = token;
+                while let Some((_, inserted)) = insertions.next_if(|&(after, _)| after == index) {
+                    _ = write!(text, " {inserted} ");
+                }
             }
         }
         end_line(&mut text);
         text
+    }
+
+    /// The last token of the `[...]` that follow a token, or that token.
+    fn past_brackets(&self, mut last: u32) -> u32 {
+        let mut depth = 0;
+        while last + 1 < self.token_count {
+            match self.token(last + 1).map(|(_, token)| token.symbol) {
+                Some(sym::L_BRACKET) => depth += 1,
+                _ if depth == 0 => break,
+                Some(sym::R_BRACKET) => depth -= 1,
+                _ => {}
+            }
+            last += 1;
+        }
+        last
     }
 }
 

@@ -1,6 +1,8 @@
 //! From token indices back to what the user wrote.
 
 use std::ops::Range;
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
 
 use super::chunk::{Pragma, Problem};
 use super::output::{Part, Preprocessed};
@@ -41,6 +43,14 @@ impl Preprocessed {
         let last = *last.and_then(|index| chunk.tokens.get(index as usize)).unwrap_or(&first);
         let (first, last) = (chunk.range_in_file(first), chunk.range_in_file(last));
         chunk.place(first.start.min(last.start)..first.end.max(last.end))
+    }
+
+    /// The file that holds a span's first token, and its line there, whatever `#line` says.
+    pub fn line_of(&self, span: Span) -> (&Arc<Path>, u32) {
+        static NOWHERE: LazyLock<Arc<Path>> = LazyLock::new(|| Path::new("").into());
+        self.token(span.first).map_or((&NOWHERE, 0), |(Part { chunk, .. }, token)| {
+            (&chunk.source.path, chunk.source.line(chunk.range_in_file(token).start))
+        })
     }
 
     pub(super) fn report_problem(&self, part: &Part, problem: &Problem) -> Option<Report> {
@@ -86,7 +96,7 @@ impl Preprocessed {
         severity
     }
 
-    fn token(&self, index: u32) -> Option<(&Part, Token)> {
+    pub(super) fn token(&self, index: u32) -> Option<(&Part, Token)> {
         let part =
             self.parts[..self.parts.partition_point(|part| part.first_token <= index)].last()?;
         let tokens = &part.chunk.tokens;
