@@ -185,8 +185,20 @@ impl<'a> Flattener<'a> {
             Position::In(id) => return id,
             Position::Meeting(edges, phis) => (edges, phis),
         };
+        match &edges[..] {
+            [edge] if phis.is_empty() && self.is_open(edge.from) => edge.from,
+            _ => self.meet(&edges, phis),
+        }
+    }
+
+    /// Whether the block's one way out has yet to be given a target.
+    fn is_open(&self, block: BlockId) -> bool {
+        matches!(self.blocks[block].terminator, Terminator::Unreachable)
+    }
+
+    fn meet(&mut self, edges: &[Edge], phis: &[Value]) -> BlockId {
         let id = self.new_block();
-        for edge in &edges {
+        for edge in edges {
             self.blocks[edge.from].terminator.retarget(edge.port, id);
         }
         let phi = |(index, &value): (usize, &Value)| {
@@ -200,18 +212,17 @@ impl<'a> Flattener<'a> {
     fn construct(&mut self, construct: &'a Construct, position: Position<'a>) -> Position<'a> {
         self.arrivals[construct.label].phis = &construct.phis;
         let unknown = BlockId::new(0);
-        let leaving = |from, ports: &mut dyn Iterator<Item = usize>| {
-            let edges = ports.map(|port| Edge { from, port, values: Vec::new() });
-            Position::Meeting(edges.collect(), &[])
-        };
+
         match construct.control {
             Control::Scope(ref body) => self.block(body, position, None),
             Control::If { condition, ref arms, hint } => {
+                let (position, condition, decided) = self.thread(position, condition);
                 let from = self.materialize(position);
                 self.blocks[from].terminator =
                     Terminator::Branch { condition, targets: [unknown; 2], hint, keep: false };
-                for (port, arm) in arms.iter().enumerate() {
-                    self.block(arm, leaving(from, &mut (port..=port)), None);
+                for (port, (arm, mut edges)) in arms.iter().zip(decided).enumerate() {
+                    edges.push(Edge { from, port, values: Vec::new() });
+                    self.block(arm, Position::Meeting(edges, &[]), None);
                 }
             }
             Control::Switch { value, ref cases, hint } => {
@@ -223,16 +234,16 @@ impl<'a> Flattener<'a> {
                 let mut first = 0;
                 for case in cases {
                     let end = first + case.values.len();
-                    let mut ports = (first..end).chain(case.is_default.then_some(usize::MAX));
-                    self.block(&case.body, leaving(from, &mut ports), None);
+                    let ports = (first..end).chain(case.is_default.then_some(usize::MAX));
+                    let edges = ports.map(|port| Edge { from, port, values: Vec::new() });
+                    self.block(&case.body, Position::Meeting(edges.collect(), &[]), None);
                     first = end;
                 }
             }
             Control::Loop { ref carried, ref body, keep, .. } => {
                 let from = self.materialize(position);
                 let values = self.arguments(carried, 0);
-                let entry = vec![Edge { from, port: 0, values }];
-                let block = self.materialize(Position::Meeting(entry, carried));
+                let block = self.meet(&[Edge { from, port: 0, values }], carried);
                 self.block(body, Position::In(block), Some(Header { block, carried, keep }));
             }
         }
@@ -240,6 +251,35 @@ impl<'a> Flattener<'a> {
             std::mem::take(&mut self.arrivals[construct.label].edges),
             &construct.phis,
         )
+    }
+
+    /// Where a phi exists only to be branched on, as after `&&` and `||`, takes out the edges on which
+    /// it is a constant. Gives what is left to branch from and on, and those edges by arm.
+    fn thread(
+        &self,
+        position: Position<'a>,
+        condition: Value,
+    ) -> (Position<'a>, Value, [Vec<Edge>; 2]) {
+        let mut decided = [Vec::new(), Vec::new()];
+        let truth = |edge: &Edge| self.function.constant(edge.values[0]);
+        match position {
+            Position::Meeting(mut edges, phis)
+                if phis == [condition]
+                    && self.uses[condition] == 1
+                    && edges.iter().any(|edge| truth(edge).is_none()) =>
+            {
+                edges.retain(|edge| {
+                    let arm = truth(edge).map(|bits| &mut decided[usize::from(bits == 0)]);
+                    arm.map(|arm| arm.push(Edge { values: Vec::new(), ..*edge })).is_none()
+                });
+                let (condition, phis) = match &edges[..] {
+                    [edge] => (edge.values[0], &[][..]),
+                    _ => (condition, phis),
+                };
+                (Position::Meeting(edges, phis), condition, decided)
+            }
+            _ => (position, condition, decided),
+        }
     }
 
     fn arguments(&self, phis: &[Value], edge: u32) -> Vec<Value> {
