@@ -10,13 +10,15 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 const USAGE: &str = "usage: cargo xtask COMMAND
 
   setup          install what the tests need
-  test [ARGS]    set up, then run every test; ARGS go to `cargo test`";
+  test [ARGS]    set up, then run every test; ARGS go to `cargo test`
+  random ARGS    run random programs against DXC; without ARGS it says how";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let outcome = match arguments.split_first() {
         Some((command, [])) if command == "setup" => setup::setup(),
         Some((command, rest)) if command == "test" => test(rest),
+        Some((command, rest)) if command == "random" => random(rest),
         _ => Err(USAGE.into()),
     };
     if let Err(error) = &outcome {
@@ -27,8 +29,20 @@ fn main() -> ExitCode {
 
 fn test(arguments: &[String]) -> Result {
     setup::setup()?;
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
-    run(Command::new(env!("CARGO")).args(["test", "--workspace"]).args(arguments).current_dir(root))
+    run(cargo().args(["test", "--workspace"]).args(arguments))
+}
+
+fn random(arguments: &[String]) -> Result {
+    setup::setup()?;
+    run(cargo()
+        .args(["run", "--quiet", "-p", "hlsl-tests", "--bin", "random", "--"])
+        .args(arguments))
+}
+
+fn cargo() -> Command {
+    let mut command = Command::new(env!("CARGO"));
+    command.current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
+    command
 }
 
 fn run(command: &mut Command) -> Result {
