@@ -4,6 +4,8 @@ pub mod random;
 pub mod support;
 
 #[cfg(test)]
+mod containers;
+#[cfg(test)]
 mod harness;
 #[cfg(test)]
 mod root_signatures;
