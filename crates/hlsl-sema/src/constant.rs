@@ -1,5 +1,9 @@
 //! Scalar values known at compile time.
 
+use std::cmp::Ordering;
+
+use hlsl_syntax::ast::{BinaryOp, UnaryOp};
+
 use crate::types::Scalar;
 
 /// A value, already wrapped or rounded to the scalar type that it has.
@@ -42,6 +46,48 @@ impl Constant {
         }
     }
 
+    pub fn unary(self, op: UnaryOp, scalar: Scalar) -> Self {
+        match (op, self) {
+            (UnaryOp::Plus, _) => self,
+            (UnaryOp::Not, _) => Self::Bool(!self.is_true()),
+            (_, Self::Float(value)) => Self::Float(-value),
+            (UnaryOp::Negate, _) => Self::int(self.as_int().wrapping_neg(), scalar),
+            (UnaryOp::Complement, _) => Self::int(!self.as_int(), scalar),
+        }
+    }
+
+    /// Both operands have the type `scalar`. An integer divided by zero has no value.
+    pub fn binary(self, op: BinaryOp, other: Self, scalar: Scalar) -> Option<Self> {
+        use BinaryOp::*;
+        let order = self.compare(other, scalar);
+        Some(Self::Bool(match (op, self, other) {
+            (And, ..) => self.is_true() && other.is_true(),
+            (Or, ..) => self.is_true() || other.is_true(),
+            (Equal, ..) => order.is_some_and(Ordering::is_eq),
+            (NotEqual, ..) => !order.is_some_and(Ordering::is_eq),
+            (Less, ..) => order.is_some_and(Ordering::is_lt),
+            (LessEqual, ..) => order.is_some_and(Ordering::is_le),
+            (Greater, ..) => order.is_some_and(Ordering::is_gt),
+            (GreaterEqual, ..) => order.is_some_and(Ordering::is_ge),
+            (_, Self::Float(a), Self::Float(b)) => {
+                return float_arithmetic(op, a, b).map(|value| Self::float(value, scalar));
+            }
+            _ => {
+                let value = integer_arithmetic(op, self.as_int(), other.as_int(), scalar)?;
+                return Some(Self::Int(value).convert(scalar, scalar));
+            }
+        }))
+    }
+
+    /// Both have the type `scalar`.
+    pub fn compare(self, other: Self, scalar: Scalar) -> Option<Ordering> {
+        match (self, other) {
+            (Self::Float(a), Self::Float(b)) => a.partial_cmp(&b),
+            _ if scalar.is_signed_integer() => Some(self.as_int().cmp(&other.as_int())),
+            _ => Some((self.as_int() as u64).cmp(&(other.as_int() as u64))),
+        }
+    }
+
     /// Wraps `value` to the width of `scalar`.
     pub fn int(value: i64, scalar: Scalar) -> Self {
         let unused = 64 - scalar.bits();
@@ -71,4 +117,39 @@ impl Constant {
             (value as u64).min(u64::MAX >> unused) as i64
         })
     }
+}
+
+fn float_arithmetic(op: BinaryOp, a: f64, b: f64) -> Option<f64> {
+    Some(match op {
+        BinaryOp::Add => a + b,
+        BinaryOp::Subtract => a - b,
+        BinaryOp::Multiply => a * b,
+        BinaryOp::Divide => a / b,
+        BinaryOp::Remainder => a % b,
+        _ => return None,
+    })
+}
+
+fn integer_arithmetic(op: BinaryOp, a: i64, b: i64, scalar: Scalar) -> Option<i64> {
+    use BinaryOp::*;
+    let signed = scalar.is_signed_integer();
+    // HLSL takes a shift's amount modulo the width.
+    let amount = b as u32 & (scalar.bits() - 1);
+    Some(match op {
+        Add => a.wrapping_add(b),
+        Subtract => a.wrapping_sub(b),
+        Multiply => a.wrapping_mul(b),
+        Divide | Remainder if b == 0 => return None,
+        Divide if signed => a.wrapping_div(b),
+        Divide => (a as u64 / b as u64) as i64,
+        Remainder if signed => a.wrapping_rem(b),
+        Remainder => (a as u64 % b as u64) as i64,
+        ShiftLeft => a << amount,
+        ShiftRight if signed => a >> amount,
+        ShiftRight => (a as u64 >> amount) as i64,
+        BitAnd => a & b,
+        BitOr => a | b,
+        BitXor => a ^ b,
+        _ => return None,
+    })
 }

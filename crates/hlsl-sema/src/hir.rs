@@ -52,6 +52,8 @@ pub struct Global {
     pub span: Span,
     pub ty: TypeId,
     pub storage: Storage,
+    /// Declared inside a function.
+    pub is_local: bool,
     pub modifiers: Modifiers,
     pub annotations: Annotations,
     /// Only a static has one; without it a static starts as zero. Initialisers run in the order
@@ -163,6 +165,13 @@ pub struct Function {
     pub is_defined: bool,
     /// Present for every defined function that the roots given to the checker can reach.
     pub body: Option<Body>,
+}
+
+impl Function {
+    /// The parameters without a method's object.
+    pub fn written_parameters(&self) -> &[Parameter] {
+        &self.parameters[usize::from(self.owner.is_some())..]
+    }
 }
 
 #[derive(Clone, Debug)]

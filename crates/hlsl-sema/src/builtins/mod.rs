@@ -2,4 +2,6 @@
 
 pub mod intrinsics;
 pub mod methods;
+pub(crate) mod names;
 pub mod resources;
+pub(crate) mod signature;

@@ -79,6 +79,35 @@ impl Scalar {
         matches!(self, Scalar::Min16Int | Scalar::Min16UInt | Scalar::Min16Float)
     }
 
+    /// The unsigned integer of the same width.
+    pub fn to_unsigned(self) -> Self {
+        use Scalar::*;
+        match self {
+            Min16Int => Min16UInt,
+            Int16 => UInt16,
+            Int | LiteralInt => UInt,
+            Int64 => UInt64,
+            other => other,
+        }
+    }
+
+    /// The type in which two operands meet. Unlike in C, an unsigned operand makes an integer
+    /// result unsigned even if it is the narrower one.
+    pub fn combine(self, other: Self) -> Self {
+        use Scalar::*;
+        match (self.min(other), self.max(other)) {
+            (low, high) if low == high => low,
+            (Bool, LiteralInt) => Int,
+            (LiteralInt, high) => high,
+            (low, LiteralFloat | WideHalf) if !low.is_float() && low != Bool => Float,
+            (Bool, LiteralFloat) => Float,
+            (Min16Float, WideHalf) => Float,
+            (_, PackedS8 | PackedU8) => UInt,
+            (low, high) if low.is_unsigned_integer() => high.to_unsigned(),
+            (_, high) => high,
+        }
+    }
+
     /// The width of a value in a register.
     pub fn bits(self) -> u32 {
         use Scalar::*;

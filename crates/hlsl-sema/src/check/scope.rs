@@ -1,0 +1,212 @@
+//! The tree of scopes, and what each name in it stands for.
+
+use std::hash::BuildHasher;
+
+use cranelift_entity::{PrimaryMap, entity_impl};
+use hlsl_syntax::{Span, Symbol};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
+
+use super::template::TemplateId;
+use super::type_names::Qualified;
+use crate::hir::{Constant, FunctionId, GlobalId, LocalId};
+use crate::types::{StructId, TypeId};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct ScopeId(u32);
+entity_impl!(ScopeId, "scope");
+
+impl ScopeId {
+    pub const ROOT: Self = Self(0);
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Entity {
+    Local(FunctionId, LocalId),
+    Global(GlobalId),
+    Field(StructId, u32),
+    /// An enumerator, a template's value parameter, or a scalar `const` of known value.
+    Constant(Constant, TypeId),
+    String(Symbol),
+    Type(Qualified),
+    Function(FunctionId),
+    FunctionTemplate(TemplateId),
+    TypeTemplate(TemplateId),
+    VariableTemplate(TemplateId),
+    Namespace(ScopeId),
+    /// Its declaration had an error, so its uses are passed over in silence.
+    Invalid,
+}
+
+impl Entity {
+    pub fn is_function(self) -> bool {
+        matches!(self, Self::Function(_) | Self::FunctionTemplate(_))
+    }
+
+    /// Whether `::` may follow its name.
+    pub fn is_type_or_namespace(self) -> bool {
+        matches!(self, Self::Type(_) | Self::TypeTemplate(_) | Self::Namespace(_))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ScopeKind {
+    Namespace,
+    Struct(StructId),
+    /// An enum's enumerators, or a template's parameters.
+    Plain,
+    Block,
+}
+
+#[derive(Clone, Copy)]
+pub struct Declared {
+    pub entity: Entity,
+    pub span: Span,
+}
+
+pub struct Scope {
+    pub parent: Option<ScopeId>,
+    pub kind: ScopeKind,
+    pub name: Option<Symbol>,
+    /// Bases, and the namespaces of `using` directives, each with the token from which it counts.
+    pub imports: Vec<(u32, ScopeId)>,
+    /// A bit for each name. Most scopes are small, so most misses cost no hash lookup.
+    filter: u64,
+}
+
+pub type Entities = SmallVec<[Entity; 4]>;
+
+/// What a lookup is after.
+#[derive(Clone, Copy)]
+pub struct Query {
+    pub name: Symbol,
+    /// What a namespace declares after this token is not seen.
+    pub position: u32,
+    pub types_only: bool,
+}
+
+pub struct Scopes {
+    scopes: PrimaryMap<ScopeId, Scope>,
+    names: FxHashMap<(ScopeId, Symbol), SmallVec<[Declared; 1]>>,
+}
+
+impl std::ops::Index<ScopeId> for Scopes {
+    type Output = Scope;
+
+    fn index(&self, id: ScopeId) -> &Scope {
+        &self.scopes[id]
+    }
+}
+
+fn filter_bit(name: Symbol) -> u64 {
+    1 << (FxBuildHasher.hash_one(name) % 64)
+}
+
+impl Scopes {
+    pub fn new(items: usize) -> Self {
+        let names = FxHashMap::with_capacity_and_hasher(items * 3 + 32, FxBuildHasher);
+        let mut scopes = Self { scopes: PrimaryMap::new(), names };
+        scopes.add(None, ScopeKind::Namespace, None);
+        scopes
+    }
+
+    pub fn add(&mut self, parent: Option<ScopeId>, kind: ScopeKind, name: Option<Symbol>) -> ScopeId {
+        self.scopes.push(Scope { parent, kind, name, imports: Vec::new(), filter: 0 })
+    }
+
+    pub fn import(&mut self, scope: ScopeId, position: u32, imported: ScopeId) {
+        self.scopes[scope].imports.push((position, imported));
+    }
+
+    pub fn insert(&mut self, scope: ScopeId, name: Symbol, declared: Declared) {
+        self.scopes[scope].filter |= filter_bit(name);
+        self.names.entry((scope, name)).or_default().push(declared);
+    }
+
+    pub fn replace(&mut self, scope: ScopeId, name: Symbol, old: Entity, new: Entity) {
+        let all = self.names.get_mut(&(scope, name)).into_iter().flatten();
+        all.filter(|declared| declared.entity == old).for_each(|declared| declared.entity = new);
+    }
+
+    /// What the scope itself declares by this name.
+    pub fn own(&self, scope: ScopeId, name: Symbol) -> &[Declared] {
+        if self.scopes[scope].filter & filter_bit(name) == 0 {
+            return &[];
+        }
+        self.names.get(&(scope, name)).map_or(&[], |all| all)
+    }
+
+    /// The scope and those around it, innermost first.
+    pub fn ancestors(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
+        std::iter::successors(Some(scope), |&scope| self.scopes[scope].parent)
+    }
+
+    /// The names of the scope and those around it, outermost first.
+    pub fn path(&self, scope: ScopeId) -> Vec<Symbol> {
+        let mut path: Vec<_> = self.ancestors(scope).filter_map(|it| self[it].name).collect();
+        path.reverse();
+        path
+    }
+
+    pub fn enclosing_namespace(&self, scope: ScopeId) -> ScopeId {
+        let is_namespace = |&scope: &ScopeId| self[scope].kind == ScopeKind::Namespace;
+        self.ancestors(scope).find(is_namespace).unwrap_or(ScopeId::ROOT)
+    }
+
+    /// Looks from `scope` outwards, and says in which scope the search ended.
+    pub fn find(&self, scope: ScopeId, query: Query) -> Option<(Entities, ScopeId)> {
+        let mut found = Entities::new();
+        let last = self.ancestors(scope).find(|&scope| {
+            self.collect(scope, query, &mut found, &mut SmallVec::new());
+            !found.is_empty()
+        })?;
+        Some((found, last))
+    }
+
+    /// Looks in `scope` and in what it imports.
+    pub fn find_member(&self, scope: ScopeId, query: Query) -> Entities {
+        let mut found = Entities::new();
+        self.collect(scope, query, &mut found, &mut SmallVec::new());
+        found
+    }
+
+    fn collect(
+        &self,
+        id: ScopeId,
+        query: Query,
+        found: &mut Entities,
+        seen: &mut SmallVec<[ScopeId; 4]>,
+    ) {
+        let scope = &self[id];
+        let before = found.len();
+        for &Declared { entity, span } in self.own(id, query.name) {
+            let is_visible = scope.kind != ScopeKind::Namespace || span.first <= query.position;
+            let is_wanted =
+                !query.types_only || entity.is_type_or_namespace() || entity == Entity::Invalid;
+            if is_visible && is_wanted && !found.contains(&entity) {
+                found.push(entity);
+            }
+        }
+        // A member hides those of the bases.
+        if found.len() > before && scope.kind != ScopeKind::Namespace {
+            return;
+        }
+        for &(position, imported) in &scope.imports {
+            if position <= query.position && !seen.contains(&imported) {
+                seen.push(imported);
+                self.collect(imported, query, found, seen);
+            }
+        }
+    }
+
+    /// The names that the scopes declare before `position`, in no order.
+    pub fn names_in(&self, scopes: &[ScopeId], position: u32) -> impl Iterator<Item = Symbol> {
+        let is_visible = move |scope: ScopeId, first: &Declared| {
+            self[scope].kind != ScopeKind::Namespace || first.span.first <= position
+        };
+        self.names
+            .iter()
+            .filter(move |(key, all)| scopes.contains(&key.0) && is_visible(key.0, &all[0]))
+            .map(|(key, _)| key.1)
+    }
+}
