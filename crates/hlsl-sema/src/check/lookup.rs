@@ -53,7 +53,7 @@ impl<'a> Checker<'a> {
         builtin(query.name).filter(|_| !is_member).map(Meaning::Builtin)
     }
 
-    fn resolve_in(&mut self, qualifier: Option<ScopeId>, name: Name, types_only: bool) -> Checked<Meaning> {
+    pub(super) fn resolve_in(&mut self, qualifier: Option<ScopeId>, name: Name, types_only: bool) -> Checked<Meaning> {
         let span = self.span(name.at);
         match self.find_in(qualifier, self.query(name, types_only)) {
             Some(Meaning::Builtin(Builtin::Unsupported { feature, .. })) => {

@@ -18,7 +18,7 @@ mod type_templates;
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use hlsl_syntax::ast::{At, Unit};
-use hlsl_syntax::{Diagnostic, Span};
+use hlsl_syntax::{Diagnostic, Span, Symbol};
 
 use crate::hir::{FunctionId, Program};
 use crate::options::{Options, Version};
@@ -41,6 +41,12 @@ pub struct Checker<'a> {
     sources: PrimaryMap<FunctionId, Source<'a>>,
     templates: Templates<'a>,
     struct_scopes: SecondaryMap<StructId, ScopeId>,
+    /// How deeply each struct nests, and how many fields it has with those of nested ones.
+    struct_sizes: SecondaryMap<StructId, (u16, u64)>,
+    /// An `interface` only names methods, so as a base it adds nothing.
+    interfaces: Vec<StructId>,
+    /// The name of the handle in each resource type that the shader itself declares.
+    handle_fields: Vec<(TypeId, Symbol)>,
     enum_scopes: SecondaryMap<EnumId, ScopeId>,
     /// `RayDesc` and `BuiltInTriangleIntersectionAttributes`, once they are named.
     builtin_structs: [Option<TypeId>; 2],
@@ -79,6 +85,9 @@ impl<'a> Checker<'a> {
             sources: PrimaryMap::with_capacity(unit.items.len()),
             templates: Templates::default(),
             struct_scopes: SecondaryMap::new(),
+            struct_sizes: SecondaryMap::new(),
+            interfaces: Vec::new(),
+            handle_fields: Vec::new(),
             enum_scopes: SecondaryMap::new(),
             builtin_structs: [None; 2],
             instance_was_diagnosed: false,

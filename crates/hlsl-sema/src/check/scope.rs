@@ -114,6 +114,10 @@ impl Scopes {
         self.scopes.push(Scope { parent, kind, name, imports: Vec::new(), filter: 0 })
     }
 
+    pub fn reparent(&mut self, scope: ScopeId, parent: ScopeId) {
+        self.scopes[scope].parent = Some(parent);
+    }
+
     pub fn import(&mut self, scope: ScopeId, position: u32, imported: ScopeId) {
         self.scopes[scope].imports.push((position, imported));
     }

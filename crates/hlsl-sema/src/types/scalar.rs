@@ -79,6 +79,15 @@ impl Scalar {
         matches!(self, Scalar::Min16Int | Scalar::Min16UInt | Scalar::Min16Float)
     }
 
+    /// What a literal type becomes when nothing else decides.
+    pub fn by_default(self) -> Self {
+        match self {
+            Scalar::LiteralInt => Scalar::Int,
+            Scalar::LiteralFloat => Scalar::Float,
+            other => other,
+        }
+    }
+
     /// The unsigned integer of the same width.
     pub fn to_unsigned(self) -> Self {
         use Scalar::*;
