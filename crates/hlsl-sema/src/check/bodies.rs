@@ -97,7 +97,8 @@ impl Checker<'_> {
         kept.restore(&mut self.program);
 
         // A clean body may owe its silence to an instance that another body made first.
-        if !clean.is_empty() && !self.instance_was_diagnosed && !self.has_errors() && !self.unit.incomplete {
+        let is_trusted = !self.instance_was_diagnosed && self.lasting.is_empty();
+        if !clean.is_empty() && is_trusted && !self.has_errors() && !self.unit.incomplete {
             let mut known = cache.clean.write().expect("the cache is never poisoned");
             if known.len() > MAX_REMEMBERED {
                 known.clear();
@@ -105,6 +106,7 @@ impl Checker<'_> {
             known.extend(clean);
         }
         let mut seen = FxHashSet::default();
+        self.diagnostics.append(&mut self.lasting);
         self.diagnostics.sort_by_key(|diagnostic| diagnostic.span);
         self.diagnostics.retain(|it| seen.insert((it.span, it.message.clone())));
         (self.program, self.diagnostics)
@@ -144,6 +146,10 @@ impl Checker<'_> {
         self.within(Context { scope, ..context }, |this| {
             this.declare_parameters(id);
             block.statements.iter().for_each(|it| this.statement(it, &mut statements));
+            // Leaving out a statement without a word would give a wrong shader.
+            if this.frame.has_invalid_statement && !this.unit.incomplete && !this.has_errors() {
+                this.complain(this.program.functions[id].span, "this function could not be checked");
+            }
             let has_result = this.program.functions[id].result != TypeId::VOID;
             if has_result && this.frame.is_reachable && !this.frame.has_invalid_statement {
                 let end = this.span(block.at).last;

@@ -33,6 +33,8 @@ pub struct Checker<'a> {
     unit: &'a Unit,
     program: Program,
     diagnostics: Vec<Diagnostic>,
+    /// Those that stand even if they arose in an [`Self::attempt`], as what caused them is kept.
+    lasting: Vec<Diagnostic>,
     scopes: Scopes,
     context: Context,
     frame: Frame,
@@ -78,6 +80,7 @@ impl<'a> Checker<'a> {
             unit,
             program: Program { options: *options, ..Program::default() },
             diagnostics: Vec::new(),
+            lasting: Vec::new(),
             scopes: Scopes::new(unit.items.len()),
             context: Context { scope: ScopeId::ROOT, start: 0, instantiated_at: None, depth: 0 },
             frame: Frame::default(),
@@ -107,7 +110,7 @@ impl<'a> Checker<'a> {
     }
 
     pub fn has_errors(&self) -> bool {
-        self.diagnostics.iter().any(Diagnostic::is_error)
+        self.diagnostics.iter().chain(&self.lasting).any(Diagnostic::is_error)
     }
 
     fn types(&self) -> &Types {
@@ -163,6 +166,14 @@ impl<'a> Checker<'a> {
         self.instance_was_diagnosed = was_diagnosed;
         let failed = self.diagnostics.drain(before..).any(|diagnostic| diagnostic.is_error());
         result.filter(|_| !failed)
+    }
+
+    /// Runs `check` so that its diagnostics outlive any attempt around it.
+    fn irrevocably<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        let before = self.diagnostics.len();
+        let result = check(self);
+        self.lasting.extend(self.diagnostics.drain(before..));
+        result
     }
 
     fn within<T>(&mut self, context: Context, check: impl FnOnce(&mut Self) -> T) -> T {

@@ -98,7 +98,7 @@ impl<'a> Checker<'a> {
 
     fn return_statement(&mut self, value: Option<&'a ast::Expr>, span: Span, out: &mut Vec<Stmt>) -> Checked<()> {
         let function = &self.program.functions[self.frame.function.ok_or(Reported)?];
-        let (name, result) = (function.name, self.program.types.plain(function.result));
+        let (name, result) = (function.name, function.result);
         match value {
             None if result == TypeId::VOID => out.push(Stmt::Return(None)),
             None => return self.error(span, format!("non-void function '{name}' should return a value")),

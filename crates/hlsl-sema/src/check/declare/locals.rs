@@ -66,7 +66,7 @@ impl<'a> Checker<'a> {
         let entity = Entity::Local(function, local);
         self.bind_local(name, entity, is_leaked);
         let written = declarator.initializer.as_ref();
-        let value = early_value.map(Ok).or_else(|| written.map(|it| self.initializer(it, ty)));
+        let value = early_value.map(Ok).or_else(|| written.map(|it| self.initializer(it, qualified.ty)));
         let value = value.transpose()?;
 
         if let (true, Some(value)) = (self.frame.facts[local].is_named, value) {

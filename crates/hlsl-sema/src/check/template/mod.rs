@@ -8,7 +8,7 @@ mod structs;
 
 use cranelift_entity::{PrimaryMap, entity_impl};
 use hlsl_syntax::ast::{Decl, Name, Path, TemplateParameter, TypeSpecifier};
-use hlsl_syntax::{Diagnostic, Span};
+use hlsl_syntax::Span;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -143,6 +143,6 @@ impl<'a> Checker<'a> {
             let instantiated_at = self.context.instantiated_at.or(Some(span));
             return Ok(Context { instantiated_at, depth: self.context.depth + 1, ..pattern.context });
         };
-        Err(self.report(Diagnostic::error(span, limit)))
+        self.irrevocably(|this| this.error(span, limit))
     }
 }

@@ -97,7 +97,7 @@ impl<'a> Checker<'a> {
             (_, Some(entity)) if !self.awaits_definition(entity) => return Ok(entity),
             (Decl::Alias { ty, .. }, _) => Entity::Type(self.within(context, |this| this.written_type(ty))?),
             (Decl::Variables(variables), _) if struct_of(pattern.decl).is_none() => {
-                self.within(context, |this| this.globals(variables, None));
+                self.within(context, |this| this.irrevocably(|it| it.globals(variables, None)));
                 self.scopes.own(context.scope, name.symbol).first().ok_or(Reported)?.entity
             }
             _ => return self.instantiate_struct(id, arguments, context, known, span),
@@ -149,7 +149,7 @@ impl<'a> Checker<'a> {
         // Inside the instance, the template's bare name means the instance.
         let own_name = Declared { entity: Entity::Type(ty.into()), span: self.span(path.last.name.at) };
         self.scopes.insert(self.context.scope, path.last.name.symbol, own_name);
-        self.define_struct(id, syntax);
+        self.irrevocably(|this| this.define_struct(id, syntax));
     }
 
     /// The most specific of those that match, with the context of its instance.
