@@ -58,14 +58,15 @@ impl Evaluator<'_> {
 
     fn compute(&mut self, expr: ExprId, count: usize) -> Option<Leaves> {
         let Program { types, globals, exprs, .. } = self.program;
-        let part = |all: Leaves, start: usize| all.get(start..start + count).map(Leaves::from_slice);
+        let part =
+            |all: Leaves, start: usize| all.get(start..start + count).map(Leaves::from_slice);
         match exprs[expr].kind {
             ExprKind::Constant(value) => Some(smallvec![value]),
             ExprKind::Local(local) => self.leaves((self.initializer_of)(local)?),
             ExprKind::Global(id) => {
                 let global = &globals[id];
-                let is_fixed =
-                    global.storage == Storage::Static && global.modifiers.contains(Modifiers::CONST);
+                let is_fixed = global.storage == Storage::Static
+                    && global.modifiers.contains(Modifiers::CONST);
                 self.leaves(global.initializer.filter(|_| is_fixed)?)
             }
             ExprKind::Field(object, index) => {
@@ -133,7 +134,11 @@ impl Evaluator<'_> {
     }
 
     fn fill(&self, ty: TypeId, from: impl Iterator<Item = (Constant, Scalar)>) -> Option<Leaves> {
-        Some(from.zip(self.scalars(ty)?).map(|((value, from), to)| value.convert(from, to)).collect())
+        Some(
+            from.zip(self.scalars(ty)?)
+                .map(|((value, from), to)| value.convert(from, to))
+                .collect(),
+        )
     }
 
     /// Only those whose result is exact, and so the same here as in the shader.
@@ -144,7 +149,8 @@ impl Evaluator<'_> {
         }
         let scalar = self.scalar(*operands.first()?)?;
         let all: Vec<_> = operands.iter().map(|&it| self.leaves(it)).collect::<Option<_>>()?;
-        let sorted = |a: Constant, b| Some(if a.compare(b, scalar)?.is_le() { [a, b] } else { [b, a] });
+        let sorted =
+            |a: Constant, b| Some(if a.compare(b, scalar)?.is_le() { [a, b] } else { [b, a] });
         let component = |at: usize| {
             let value = all[0][at];
             let bits = match value {

@@ -197,8 +197,6 @@ pub struct Local {
     pub span: Span,
     pub ty: TypeId,
     pub precise: bool,
-    /// Whether anything but its initialiser may write to it or to a part of it.
-    pub is_mutated: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -5,7 +5,8 @@
 pub fn closest<'c>(name: &str, candidates: impl IntoIterator<Item = &'c str>) -> Option<&'c str> {
     let lowered = name.to_lowercase();
     let limit = name.len() / 3;
-    let near = |candidate: &&str| *candidate != name && candidate.len().abs_diff(name.len()) <= limit;
+    let near =
+        |candidate: &&str| *candidate != name && candidate.len().abs_diff(name.len()) <= limit;
     candidates
         .into_iter()
         .filter(near)

@@ -33,7 +33,11 @@ pub struct Hints {
 }
 
 impl<'a> Checker<'a> {
-    pub(super) fn annotations(&mut self, attributes: &'a [ast::Attribute], written: &'a [Annotation]) -> Annotations {
+    pub(super) fn annotations(
+        &mut self,
+        attributes: &'a [ast::Attribute],
+        written: &'a [Annotation],
+    ) -> Annotations {
         let mut all = Annotations { attributes: self.attributes(attributes), ..Default::default() };
         for annotation in written {
             match annotation {
@@ -43,12 +47,20 @@ impl<'a> Checker<'a> {
                     let span = self.span(at);
                     let earlier = all.pack_offset.replace(PackOffset { row, component, span });
                     if earlier.is_some_and(|it| (it.row, it.component) != (row, component)) {
-                        self.warn(span, "hlsl-packoffset", "packoffset is overridden by another packoffset annotation");
+                        self.warn(
+                            span,
+                            "hlsl-packoffset",
+                            "packoffset is overridden by another packoffset annotation",
+                        );
                     }
                 }
                 Annotation::PayloadAccess { write, stages, at } => {
                     let stages = stages.iter().map(|it| (it.symbol, self.span(it.at))).collect();
-                    all.payload_access.push(PayloadAccess { write: *write, stages, span: self.span(*at) });
+                    all.payload_access.push(PayloadAccess {
+                        write: *write,
+                        stages,
+                        span: self.span(*at),
+                    });
                 }
             }
         }
@@ -59,7 +71,10 @@ impl<'a> Checker<'a> {
         if let Some(subscript) = &register.subscript
             && self.attempt(|it| it.constant_integer(subscript, "")).is_none_or(|value| value < 0)
         {
-            self.complain(self.span(subscript.at), "register subcomponent is not an integral constant");
+            self.complain(
+                self.span(subscript.at),
+                "register subcomponent is not an integral constant",
+            );
         }
         let slot = |slot: ast::RegisterSlot| RegisterSlot {
             letter: slot.letter,
@@ -86,9 +101,14 @@ impl<'a> Checker<'a> {
         let arguments = match namespace.map(Symbol::as_str) {
             // Those of handles are part of the type.
             Some("hlsl") => return None,
-            Some(_) => arguments.filter_map(|it| self.attempt(|this| this.attribute_argument(it))).collect(),
+            Some(_) => arguments
+                .filter_map(|it| self.attempt(|this| this.attribute_argument(it)))
+                .collect(),
             None if lists(OF_WORK_GRAPHS, written.as_str()) => {
-                self.complain(span, format!("'{written}' cannot be compiled: work graphs are not supported"));
+                self.complain(
+                    span,
+                    format!("'{written}' cannot be compiled: work graphs are not supported"),
+                );
                 return None;
             }
             None if written.as_str().eq_ignore_ascii_case("clipplanes") => Vec::new(),
@@ -107,14 +127,21 @@ impl<'a> Checker<'a> {
     fn ignore_attribute(&mut self, attribute: &ast::Attribute, expected: &'static str) {
         let (name, span) = (attribute.name.symbol, self.span(attribute.name.at));
         if lists(ON_DECLARATIONS, name.as_str()) || lists(ON_STATEMENTS, name.as_str()) {
-            return self.warn(span, "ignored-attributes", format!("attribute '{name}' has no effect here"));
+            return self.warn(
+                span,
+                "ignored-attributes",
+                format!("attribute '{name}' has no effect here"),
+            );
         }
         let warning = Diagnostic::warning(span, format!("unknown attribute '{name}' ignored"));
         let warning = warning.in_group("unknown-attributes");
         self.report(self.suggesting(warning, name, span, expected.split(' ')));
     }
 
-    fn attribute_argument(&mut self, argument: &'a ast::Expr) -> Checked<(AttributeArgument, Span)> {
+    fn attribute_argument(
+        &mut self,
+        argument: &'a ast::Expr,
+    ) -> Checked<(AttributeArgument, Span)> {
         let value = self.expr(argument)?;
         Ok((self.constant_argument(value)?, self.span(argument.at)))
     }
@@ -146,10 +173,16 @@ impl<'a> Checker<'a> {
                 _ => self.ignore_attribute(attribute, ON_STATEMENTS),
             }
             if looping.zip(hints.looping).is_some_and(|(new, old)| new != old) {
-                self.complain(self.span(attribute.at), "loop and unroll attributes are not compatible");
+                self.complain(
+                    self.span(attribute.at),
+                    "loop and unroll attributes are not compatible",
+                );
             }
             if branch.zip(hints.branch).is_some_and(|(new, old)| new != old) {
-                self.complain(self.span(attribute.at), "branch and flatten attributes are not compatible");
+                self.complain(
+                    self.span(attribute.at),
+                    "branch and flatten attributes are not compatible",
+                );
             }
             hints = Hints { branch: branch.or(hints.branch), looping: looping.or(hints.looping) };
         }

@@ -32,10 +32,13 @@ pub struct Prefix(u128);
 
 impl Prefix {
     pub fn new(options: &Options, unit: &Unit) -> Self {
-        Self(BuildHasherDefault::<DefaultHasher>::new().hash_one((options, &unit.pack_matrix)).into())
+        Self(
+            BuildHasherDefault::<DefaultHasher>::new()
+                .hash_one((options, &unit.pack_matrix))
+                .into(),
+        )
     }
 
-    /// Fingerprints are hashes already, so mixing them needs only to tell orders apart.
     pub fn followed_by(self, fingerprint: u128) -> Self {
         const ODD: u128 = 0x2360_ED05_1FC6_5DA4_4385_DF64_9FCC_F645;
         Self((self.0.rotate_left(59) ^ fingerprint).wrapping_mul(ODD))
@@ -75,10 +78,15 @@ type Calls = SecondaryMap<FunctionId, Option<Vec<(FunctionId, Span)>>>;
 
 impl Checker<'_> {
     /// The program has the bodies of the functions that `roots` can reach.
-    pub fn finish(mut self, roots: &[FunctionId], cache: &CheckCache) -> (Program, Vec<Diagnostic>) {
+    pub fn finish(
+        mut self,
+        roots: &[FunctionId],
+        cache: &CheckCache,
+    ) -> (Program, Vec<Diagnostic>) {
         let mut calls = Calls::new();
         let initializers = std::mem::take(&mut self.frame.calls);
-        let starts: Vec<_> = roots.iter().copied().chain(initializers.iter().map(|it| it.0)).collect();
+        let starts: Vec<_> =
+            roots.iter().copied().chain(initializers.iter().map(|it| it.0)).collect();
         let mut clean = Vec::new();
         self.check_reachable(&starts, &mut calls, &mut clean, true);
         self.refuse_recursion(&starts, &calls);
@@ -88,7 +96,9 @@ impl Checker<'_> {
             let known = cache.clean.read().expect("the cache is never poisoned");
             let is_due = |&id: &FunctionId| {
                 let source = &self.sources[id];
-                source.context.depth == 0 && source.syntax.body.is_some() && !known.contains(&source.key)
+                source.context.depth == 0
+                    && source.syntax.body.is_some()
+                    && !known.contains(&source.key)
             };
             clean.retain(|key| !known.contains(key));
             self.sources.keys().filter(|&id| calls[id].is_none()).filter(is_due).collect()
@@ -113,7 +123,13 @@ impl Checker<'_> {
     }
 
     /// Unless their bodies are to be kept, only the instances that `starts` call are followed.
-    fn check_reachable(&mut self, starts: &[FunctionId], calls: &mut Calls, clean: &mut Vec<Prefix>, keep: bool) {
+    fn check_reachable(
+        &mut self,
+        starts: &[FunctionId],
+        calls: &mut Calls,
+        clean: &mut Vec<Prefix>,
+        keep: bool,
+    ) {
         let mut pending: Vec<_> = starts.iter().rev().copied().collect();
         while let Some(id) = pending.pop() {
             if calls[id].is_some() {
@@ -148,12 +164,18 @@ impl Checker<'_> {
             block.statements.iter().for_each(|it| this.statement(it, &mut statements));
             // Leaving out a statement without a word would give a wrong shader.
             if this.frame.has_invalid_statement && !this.unit.incomplete && !this.has_errors() {
-                this.complain(this.program.functions[id].span, "this function could not be checked");
+                this.complain(
+                    this.program.functions[id].span,
+                    "this function could not be checked",
+                );
             }
             let has_result = this.program.functions[id].result != TypeId::VOID;
             if has_result && this.frame.is_reachable && !this.frame.has_invalid_statement {
                 let end = this.span(block.at).last;
-                this.complain(Span { first: end, last: end }, "control reaches end of non-void function");
+                this.complain(
+                    Span { first: end, last: end },
+                    "control reaches end of non-void function",
+                );
             }
         });
         let Frame { locals, calls, .. } = std::mem::take(&mut self.frame);
@@ -170,7 +192,6 @@ impl Checker<'_> {
                 span: parameter.span,
                 ty: parameter.ty,
                 precise: parameter.modifiers.contains(Modifiers::PRECISE),
-                is_mutated: false,
             });
             let is_const = parameter.modifiers.contains(Modifiers::CONST);
             self.frame.facts.push(Facts { is_const, ..Facts::default() });
@@ -202,7 +223,10 @@ impl Checker<'_> {
             states[caller] = State::Running;
             if states[callee] == State::Running {
                 let name = self.program.functions[callee].name;
-                self.complain(span, format!("recursive functions are not allowed: '{name}' calls itself"));
+                self.complain(
+                    span,
+                    format!("recursive functions are not allowed: '{name}' calls itself"),
+                );
             }
             stack.extend([(caller, next + 1), (callee, 0)]);
         }

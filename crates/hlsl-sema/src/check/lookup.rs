@@ -29,7 +29,11 @@ impl<'a> Checker<'a> {
     }
 
     /// What the last segment of `path` names, leaving its template arguments aside.
-    pub(super) fn find_path(&mut self, path: &'a Path, types_only: bool) -> Checked<Option<Meaning>> {
+    pub(super) fn find_path(
+        &mut self,
+        path: &'a Path,
+        types_only: bool,
+    ) -> Checked<Option<Meaning>> {
         let scope = self.qualifying_scope(path.rooted, &path.qualifiers)?;
         Ok(self.find_in(scope, self.query(path.last.name, types_only)))
     }
@@ -43,7 +47,9 @@ impl<'a> Checker<'a> {
         let (entities, is_member) = match qualifier {
             Some(scope) => (self.scopes.find_member(scope, query), scope != ScopeId::ROOT),
             None => match self.scopes.find(self.context.scope, query) {
-                Some((found, scope)) => (found, matches!(self.scopes[scope].kind, ScopeKind::Struct(_))),
+                Some((found, scope)) => {
+                    (found, matches!(self.scopes[scope].kind, ScopeKind::Struct(_)))
+                }
                 None => (smallvec![], false),
             },
         };
@@ -53,12 +59,18 @@ impl<'a> Checker<'a> {
         builtin(query.name).filter(|_| !is_member).map(Meaning::Builtin)
     }
 
-    pub(super) fn resolve_in(&mut self, qualifier: Option<ScopeId>, name: Name, types_only: bool) -> Checked<Meaning> {
+    pub(super) fn resolve_in(
+        &mut self,
+        qualifier: Option<ScopeId>,
+        name: Name,
+        types_only: bool,
+    ) -> Checked<Meaning> {
         let span = self.span(name.at);
         match self.find_in(qualifier, self.query(name, types_only)) {
-            Some(Meaning::Builtin(Builtin::Unsupported { feature, .. })) => {
-                self.error(span, format!("'{}' cannot be compiled: {feature} are not supported", name.symbol))
-            }
+            Some(Meaning::Builtin(Builtin::Unsupported { feature, .. })) => self.error(
+                span,
+                format!("'{}' cannot be compiled: {feature} are not supported", name.symbol),
+            ),
             Some(meaning) => Ok(meaning),
             None => Err(self.unknown_name(qualifier, name.symbol, span, types_only)),
         }
@@ -82,7 +94,8 @@ impl<'a> Checker<'a> {
             let ty = self.type_of_meaning(meaning, segment, &[])?.ty;
             scope = self.scope_of_type(ty);
             if scope.is_none() {
-                let message = format!("'{}' is not a struct, namespace or enum", self.type_name(ty));
+                let message =
+                    format!("'{}' is not a struct, namespace or enum", self.type_name(ty));
                 return self.error(self.span(segment.name.at), message);
             }
         }
@@ -116,7 +129,8 @@ impl<'a> Checker<'a> {
                 (format!("no member named '{name}' in '{}'", path.join("::")), scopes)
             }
             None => {
-                let problem = if is_type { "unknown type name" } else { "use of undeclared identifier" };
+                let problem =
+                    if is_type { "unknown type name" } else { "use of undeclared identifier" };
                 (format!("{problem} '{name}'"), self.scopes.ancestors(self.context.scope).collect())
             }
         };
@@ -135,7 +149,9 @@ impl<'a> Checker<'a> {
     ) -> Diagnostic {
         let wanted = self.diagnostics.len() < MAX_SUGGESTIONS;
         match wanted.then(|| closest(name.as_str(), candidates)).flatten() {
-            Some(meant) => error.with_help(format!("did you mean '{meant}'?")).with_fix(span, meant),
+            Some(meant) => {
+                error.with_help(format!("did you mean '{meant}'?")).with_fix(span, meant)
+            }
             None => error,
         }
     }
@@ -166,7 +182,8 @@ impl<'a> Checker<'a> {
 
     /// As in C++, a variable or function may have the name of a struct or enum.
     fn can_share_name(&self, a: Entity, b: Entity) -> bool {
-        let is_tag = |entity| matches!(entity, Entity::Type(it) if self.scope_of_type(it.ty).is_some());
+        let is_tag =
+            |entity| matches!(entity, Entity::Type(it) if self.scope_of_type(it.ty).is_some());
         (a.is_function() && b.is_function())
             || (is_tag(a) && !b.is_type_or_namespace())
             || (is_tag(b) && !a.is_type_or_namespace())
@@ -176,9 +193,8 @@ impl<'a> Checker<'a> {
     pub(super) fn single_entity(&mut self, entities: &Entities, name: Name) -> Checked<Entity> {
         let mut values = entities.iter().filter(|entity| !entity.is_type_or_namespace());
         match (values.next(), values.next()) {
-            (Some(first), Some(_)) if !first.is_function() => {
-                self.error(self.span(name.at), format!("reference to '{}' is ambiguous", name.symbol))
-            }
+            (Some(first), Some(_)) if !first.is_function() => self
+                .error(self.span(name.at), format!("reference to '{}' is ambiguous", name.symbol)),
             (first, _) => Ok(*first.unwrap_or(&entities[0])),
         }
     }

@@ -110,7 +110,12 @@ impl Scopes {
         scopes
     }
 
-    pub fn add(&mut self, parent: Option<ScopeId>, kind: ScopeKind, name: Option<Symbol>) -> ScopeId {
+    pub fn add(
+        &mut self,
+        parent: Option<ScopeId>,
+        kind: ScopeKind,
+        name: Option<Symbol>,
+    ) -> ScopeId {
         self.scopes.push(Scope { parent, kind, name, imports: Vec::new(), filter: 0 })
     }
 

@@ -42,10 +42,14 @@ impl<'a> Checker<'a> {
             StmtKind::Expr(expr) => out.push(Stmt::Expr(self.discarded(expr)?)),
             StmtKind::Decl(decl) => self.local_declaration(decl, out),
             StmtKind::Block(block) => {
-                self.in_block(|this| block.statements.iter().for_each(|it| this.statement(it, out)));
+                self.in_block(|this| {
+                    block.statements.iter().for_each(|it| this.statement(it, out))
+                });
             }
             StmtKind::If { condition, then, otherwise } => {
-                self.in_block(|this| this.branch(condition, then, otherwise.as_deref(), hints, out))?;
+                self.in_block(|this| {
+                    this.branch(condition, then, otherwise.as_deref(), hints, out)
+                })?;
             }
             StmtKind::For { init, condition, step, body } => {
                 let condition = condition.as_ref().map(LoopCondition::First);
@@ -96,16 +100,25 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    fn return_statement(&mut self, value: Option<&'a ast::Expr>, span: Span, out: &mut Vec<Stmt>) -> Checked<()> {
+    fn return_statement(
+        &mut self,
+        value: Option<&'a ast::Expr>,
+        span: Span,
+        out: &mut Vec<Stmt>,
+    ) -> Checked<()> {
         let function = &self.program.functions[self.frame.function.ok_or(Reported)?];
         let (name, result) = (function.name, function.result);
         match value {
             None if result == TypeId::VOID => out.push(Stmt::Return(None)),
-            None => return self.error(span, format!("non-void function '{name}' should return a value")),
+            None => {
+                return self
+                    .error(span, format!("non-void function '{name}' should return a value"));
+            }
             Some(value) if result == TypeId::VOID => {
                 let value = self.expr(value)?;
                 if self.ty(value) != TypeId::VOID {
-                    return self.error(span, format!("void function '{name}' should not return a value"));
+                    return self
+                        .error(span, format!("void function '{name}' should not return a value"));
                 }
                 out.extend([Stmt::Expr(value), Stmt::Return(None)]);
             }
@@ -122,7 +135,9 @@ impl<'a> Checker<'a> {
         let labels = self.frame.labels.take();
         let mut out = Vec::new();
         match statement.kind {
-            StmtKind::Decl(_) | StmtKind::For { .. } => self.in_block(|it| it.statement(statement, &mut out)),
+            StmtKind::Decl(_) | StmtKind::For { .. } => {
+                self.in_block(|it| it.statement(statement, &mut out))
+            }
             _ => self.statement(statement, &mut out),
         }
         self.frame.labels = labels;
@@ -130,7 +145,11 @@ impl<'a> Checker<'a> {
     }
 
     /// A declaration in the condition goes to `out`.
-    pub(super) fn condition_value(&mut self, condition: &'a Condition, out: &mut Vec<Stmt>) -> Checked<ExprId> {
+    pub(super) fn condition_value(
+        &mut self,
+        condition: &'a Condition,
+        out: &mut Vec<Stmt>,
+    ) -> Checked<ExprId> {
         match condition {
             Condition::Expr(expr) => self.expr(expr),
             Condition::Decl(variables) => {
@@ -179,7 +198,13 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    fn any_loop(&mut self, syntax: LoopSyntax<'a>, hints: Hints, span: Span, out: &mut Vec<Stmt>) -> Checked<()> {
+    fn any_loop(
+        &mut self,
+        syntax: LoopSyntax<'a>,
+        hints: Hints,
+        span: Span,
+        out: &mut Vec<Stmt>,
+    ) -> Checked<()> {
         let outer = (self.frame.breaks.replace(false), self.frame.continues.replace(false));
         let checked = self.in_block(|this| this.loop_parts(syntax, hints, span));
         (self.frame.breaks, self.frame.continues) = outer;
@@ -196,7 +221,12 @@ impl<'a> Checker<'a> {
         }
         // A variable in the condition is declared anew each time round, so the test moves inside.
         if let (false, Some(Ok(test))) = (body.is_empty(), condition) {
-            body.push(Stmt::If { condition: test, then: vec![], otherwise: vec![Stmt::Break], hint: None });
+            body.push(Stmt::If {
+                condition: test,
+                then: vec![],
+                otherwise: vec![Stmt::Break],
+                hint: None,
+            });
             (condition, self.frame.breaks) = (None, Some(is_tested));
         }
         let step = syntax.step.map(|step| self.discarded(step));

@@ -28,10 +28,12 @@ impl<'a> Checker<'a> {
         let written = self.condition_value(value, out);
         let ty = written.map_or(TypeId::INT, |value| self.ty(value));
         let value = written.and_then(|value| self.switch_value(value));
-        let scalar = value.ok().and_then(|it| self.types().scalar(self.ty(it))).unwrap_or(Scalar::Int);
+        let scalar =
+            value.ok().and_then(|it| self.types().scalar(self.ty(it))).unwrap_or(Scalar::Int);
 
         let is_entered = std::mem::take(&mut self.frame.is_reachable);
-        let labels = Labels { scalar, is_entered, in_order: Vec::new(), spans: FxHashMap::default() };
+        let labels =
+            Labels { scalar, is_entered, in_order: Vec::new(), spans: FxHashMap::default() };
         let outer = (self.frame.labels.replace(labels), self.frame.breaks.replace(false));
         let mut statements = Vec::new();
         self.statement(body, &mut statements);
@@ -47,7 +49,11 @@ impl<'a> Checker<'a> {
     fn switch_value(&mut self, value: ExprId) -> Checked<ExprId> {
         let value = self.concrete(value);
         let ty = self.ty(value);
-        match self.types().scalar(ty).filter(|it| !it.is_float() && self.types().leaf_count(ty) == 1) {
+        match self
+            .types()
+            .scalar(ty)
+            .filter(|it| !it.is_float() && self.types().leaf_count(ty) == 1)
+        {
             Some(scalar) if scalar.bits() < 32 => self.cast(value, TypeId::INT),
             Some(scalar) => self.cast(value, TypeId::scalar(scalar)),
             None => {
@@ -65,7 +71,12 @@ impl<'a> Checker<'a> {
     }
 
     /// `position` is the number of statements before the label.
-    pub(super) fn label(&mut self, value: Option<&'a ast::Expr>, span: Span, position: usize) -> Checked<()> {
+    pub(super) fn label(
+        &mut self,
+        value: Option<&'a ast::Expr>,
+        span: Span,
+        position: usize,
+    ) -> Checked<()> {
         let Some(&Labels { scalar, is_entered, .. }) = self.frame.labels.as_ref() else {
             return self.error(span, "a case label must stand directly in a switch statement");
         };
@@ -78,19 +89,27 @@ impl<'a> Checker<'a> {
                 Some(value) => format!("duplicate case value '{value}'"),
                 None => "multiple default labels in one switch".to_owned(),
             };
-            return Err(self.report(Diagnostic::error(span, message).with_label(previous, "previous case is here")));
+            return Err(self.report(
+                Diagnostic::error(span, message).with_label(previous, "previous case is here"),
+            ));
         }
         labels.in_order.push((label, position));
         Ok(())
     }
 
-    fn cases(&mut self, statements: Vec<Stmt>, labels: &Labels, before: &mut Vec<Stmt>) -> Vec<Case> {
+    fn cases(
+        &mut self,
+        statements: Vec<Stmt>,
+        labels: &Labels,
+        before: &mut Vec<Stmt>,
+    ) -> Vec<Case> {
         let mut cases: Vec<Case> = Vec::new();
         let mut pending = labels.in_order.iter().peekable();
         let mut statements = statements.into_iter();
         for position in 0..=statements.len() {
             if pending.peek().is_some_and(|next| next.1 == position) {
-                let here: Vec<_> = std::iter::from_fn(|| pending.next_if(|it| it.1 == position)).collect();
+                let here: Vec<_> =
+                    std::iter::from_fn(|| pending.next_if(|it| it.1 == position)).collect();
                 let labels = here.iter().filter_map(|label| label.0).collect();
                 let is_default = here.iter().any(|label| label.0.is_none());
                 cases.push(Case { labels, is_default, body: Vec::new() });
@@ -108,7 +127,6 @@ impl<'a> Checker<'a> {
         let Stmt::Declare(local, value) = statement else { return Some(statement) };
         before.push(Stmt::Declare(local, None));
         let (ty, span) = (self.frame.locals[local].ty, self.frame.locals[local].span);
-        self.frame.locals[local].is_mutated = true;
         let place = self.node(ExprKind::Local(local), ty, span);
         Some(Stmt::Expr(self.node(ExprKind::Assign { place, value: value? }, ty, span)))
     }

@@ -78,7 +78,9 @@ impl<'a> Checker<'a> {
 
     fn with_innermost(&mut self, ty: TypeId, innermost: Type) -> TypeId {
         let replaced = match self.types()[ty] {
-            Type::Array(element, length) => Type::Array(self.with_innermost(element, innermost), length),
+            Type::Array(element, length) => {
+                Type::Array(self.with_innermost(element, innermost), length)
+            }
             _ => innermost,
         };
         self.program.types.intern(replaced)
@@ -90,10 +92,13 @@ impl<'a> Checker<'a> {
         let Some(Builtin::Type(ty)) = crate::builtins::names::builtin(path.last.name.symbol) else {
             return None;
         };
-        let is_special = matches!(ty, BuiltinType::Auto | BuiltinType::Effect | BuiltinType::Handle);
+        let is_special =
+            matches!(ty, BuiltinType::Auto | BuiltinType::Effect | BuiltinType::Handle);
         let query = self.query(path.last.name, true);
-        (is_special && path.qualifiers.is_empty() && self.scopes.find(self.context.scope, query).is_none())
-            .then_some(ty)
+        (is_special
+            && path.qualifiers.is_empty()
+            && self.scopes.find(self.context.scope, query).is_none())
+        .then_some(ty)
     }
 
     fn specified_type(&mut self, specifiers: &'a Specifiers) -> Checked<Qualified> {
@@ -127,8 +132,11 @@ impl<'a> Checker<'a> {
         let (name, span) = (segment.name.symbol, self.span(segment.name.at));
         let plain = match meaning {
             Meaning::Declared { entities, .. } => {
-                match *entities.iter().find(|it| it.is_type_or_namespace()).unwrap_or(&entities[0]) {
-                    Entity::TypeTemplate(template) => return self.instantiate_type(template, segment),
+                match *entities.iter().find(|it| it.is_type_or_namespace()).unwrap_or(&entities[0])
+                {
+                    Entity::TypeTemplate(template) => {
+                        return self.instantiate_type(template, segment);
+                    }
                     Entity::Type(ty) => match self.origin_of(ty.ty) {
                         // Inside an instance, the template's name means both.
                         Some(template) if segment.arguments.is_some() => {
@@ -147,7 +155,9 @@ impl<'a> Checker<'a> {
                 self.attributed_handle(attributes, span)?.into()
             }
             Meaning::Builtin(Builtin::Type(ty)) => self.builtin_type(ty, name, span)?.into(),
-            Meaning::Builtin(_) => return self.error(span, format!("'{name}' does not name a type")),
+            Meaning::Builtin(_) => {
+                return self.error(span, format!("'{name}' does not name a type"));
+            }
         };
         if segment.arguments.is_some() {
             return self.error(span, format!("'{name}' is not a template"));
@@ -157,13 +167,15 @@ impl<'a> Checker<'a> {
 
     fn builtin_type(&mut self, ty: BuiltinType, name: Symbol, span: Span) -> Checked<TypeId> {
         Ok(match ty {
-            BuiltinType::Numeric(spelling, extent) => match spelling.scalar(&self.program.options) {
-                Some(scalar) => extent.of(scalar),
-                None => {
-                    let error = Diagnostic::error(span, format!("unknown type name '{name}'"));
-                    return Err(self.report(error.with_help("pass -enable-16bit-types")));
+            BuiltinType::Numeric(spelling, extent) => {
+                match spelling.scalar(&self.program.options) {
+                    Some(scalar) => extent.of(scalar),
+                    None => {
+                        let error = Diagnostic::error(span, format!("unknown type name '{name}'"));
+                        return Err(self.report(error.with_help("pass -enable-16bit-types")));
+                    }
                 }
-            },
+            }
             BuiltinType::Void => TypeId::VOID,
             BuiltinType::String => TypeId::STRING,
             BuiltinType::RayDesc => self.ray_desc(),
@@ -207,7 +219,12 @@ impl<'a> Checker<'a> {
         *self.builtin_structs[slot].insert(self.program.types.intern(Type::Struct(id)))
     }
 
-    pub(super) fn with_modifiers(&mut self, mut ty: Qualified, modifiers: Modifiers, span: Span) -> Qualified {
+    pub(super) fn with_modifiers(
+        &mut self,
+        mut ty: Qualified,
+        modifiers: Modifiers,
+        span: Span,
+    ) -> Qualified {
         const ORIENTATION: Modifiers = Modifiers::ROW_MAJOR.union(Modifiers::COLUMN_MAJOR);
         const NORM: Modifiers = Modifiers::SNORM.union(Modifiers::UNORM);
         ty.is_const |= modifiers.contains(Modifiers::CONST);
@@ -222,7 +239,9 @@ impl<'a> Checker<'a> {
                     let unsigned = self.types().with_scalar(element, scalar.to_unsigned());
                     ty.ty = self.with_innermost(ty.ty, self.types()[unsigned]);
                 }
-                None => self.complain(span, format!("'{}' cannot be unsigned", self.type_name(ty.ty))),
+                None => {
+                    self.complain(span, format!("'{}' cannot be unsigned", self.type_name(ty.ty)))
+                }
             }
         }
         if modifiers.contains(ORIENTATION) {
@@ -230,7 +249,10 @@ impl<'a> Checker<'a> {
         } else if modifiers.intersects(ORIENTATION) {
             // A template may well say so of a parameter that is not always a matrix.
             if !matches!(self.types()[element], Type::Matrix { .. }) && self.context.depth == 0 {
-                self.complain(span, "'row_major' and 'column_major' can only be used with a matrix type");
+                self.complain(
+                    span,
+                    "'row_major' and 'column_major' can only be used with a matrix type",
+                );
             }
             ty = self.oriented(ty, modifiers.contains(Modifiers::ROW_MAJOR));
         }
@@ -238,9 +260,16 @@ impl<'a> Checker<'a> {
             self.complain(span, "'snorm' and 'unorm' cannot be used together");
         } else if modifiers.intersects(NORM) {
             if !scalar.is_some_and(Scalar::is_float) {
-                self.complain(span, "'snorm' and 'unorm' can only be used with a floating-point type");
+                self.complain(
+                    span,
+                    "'snorm' and 'unorm' can only be used with a floating-point type",
+                );
             }
-            ty.norm = Some(if modifiers.contains(Modifiers::SNORM) { Norm::Signed } else { Norm::Unsigned });
+            ty.norm = Some(if modifiers.contains(Modifiers::SNORM) {
+                Norm::Signed
+            } else {
+                Norm::Unsigned
+            });
         }
         if modifiers.contains(Modifiers::GLOBALLYCOHERENT) {
             match self.types()[element] {
@@ -248,7 +277,10 @@ impl<'a> Checker<'a> {
                     let coherent = Type::Resource(Handle { globally_coherent: true, ..handle });
                     ty.ty = self.with_innermost(ty.ty, coherent);
                 }
-                _ => self.complain(span, "'globallycoherent' is not a valid modifier for a non-UAV type"),
+                _ => self.complain(
+                    span,
+                    "'globallycoherent' is not a valid modifier for a non-UAV type",
+                ),
             }
         }
         ty
@@ -277,7 +309,10 @@ impl<'a> Checker<'a> {
             return Ok(());
         }
         let name = self.type_name(ty);
-        self.error(span, format!("'{name}' is too large: the limit is {MAX_LEAVES} scalars in one type"))
+        self.error(
+            span,
+            format!("'{name}' is too large: the limit is {MAX_LEAVES} scalars in one type"),
+        )
     }
 
     fn array_length(&mut self, length: &'a ast::Expr) -> Checked<u32> {

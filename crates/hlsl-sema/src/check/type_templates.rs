@@ -46,7 +46,8 @@ impl<'a> Checker<'a> {
             InputPatch | OutputPatch => {
                 let point = self.element_type(&arguments[0], span)?;
                 let count = self.bounded(&arguments[1], 1, MAX_CONTROL_POINTS, "a patch's size")?;
-                let patch = if template == InputPatch { Object::InputPatch } else { Object::OutputPatch };
+                let patch =
+                    if template == InputPatch { Object::InputPatch } else { Object::OutputPatch };
                 Type::Object(patch(point, count))
             }
             Stream(topology) => {
@@ -63,7 +64,13 @@ impl<'a> Checker<'a> {
         Ok(self.program.types.intern(ty).into())
     }
 
-    fn bounded(&mut self, argument: &'a TemplateArgument, low: i64, high: i64, what: &str) -> Checked<u32> {
+    fn bounded(
+        &mut self,
+        argument: &'a TemplateArgument,
+        low: i64,
+        high: i64,
+        what: &str,
+    ) -> Checked<u32> {
         let value = self.value_argument(argument)?;
         if (low..=high).contains(&value) {
             return Ok(value as u32);
@@ -84,7 +91,8 @@ impl<'a> Checker<'a> {
         };
         let Type::Scalar(scalar) = self.types()[component.ty] else {
             let name = self.type_name(component.ty);
-            return self.error(span, format!("'{name}' cannot be a component, as it is not a scalar"));
+            return self
+                .error(span, format!("'{name}' cannot be a component, as it is not a scalar"));
         };
         let mut extent = |index: usize| match arguments.get(index) {
             Some(argument) => self.bounded(argument, 1, 4, "before shader model 6.9, a dimension"),
@@ -102,12 +110,18 @@ impl<'a> Checker<'a> {
         self.require_complete(element.ty, span, "element")?;
         if !self.types().is_numeric(element.ty) {
             let name = self.type_name(element.ty);
-            return self.error(span, format!("'{name}' holds an object and cannot be an element type"));
+            return self
+                .error(span, format!("'{name}' holds an object and cannot be an element type"));
         }
         Ok(self.stored(element))
     }
 
-    fn resource_instance(&mut self, row: usize, arguments: &'a [TemplateArgument], span: Span) -> Checked<Handle> {
+    fn resource_instance(
+        &mut self,
+        row: usize,
+        arguments: &'a [TemplateArgument],
+        span: Span,
+    ) -> Checked<Handle> {
         let (name, contents, mut handle) = RESOURCE_TYPES[row];
         match (contents, arguments.first()) {
             (Contents::Texel, Some(argument)) => {
@@ -123,7 +137,8 @@ impl<'a> Checker<'a> {
                 let ty = self.type_argument(argument)?.ty;
                 self.require_complete(ty, span, "element")?;
                 if !matches!(self.types()[ty], Type::Struct(_)) {
-                    let message = format!("a {name} must hold a struct, not '{}'", self.type_name(ty));
+                    let message =
+                        format!("a {name} must hold a struct, not '{}'", self.type_name(ty));
                     return self.error(span, message);
                 }
                 handle.contained = Some(ty);
@@ -165,7 +180,11 @@ impl<'a> Checker<'a> {
     }
 
     /// The arguments for which `template` gives `ty`.
-    pub(super) fn builtin_arguments(&self, template: BuiltinTemplate, ty: TypeId) -> Option<Arguments> {
+    pub(super) fn builtin_arguments(
+        &self,
+        template: BuiltinTemplate,
+        ty: TypeId,
+    ) -> Option<Arguments> {
         use BuiltinTemplate::*;
         let of = |ty: TypeId| Argument::Type(ty.into());
         let number = |value: u32| Argument::Value(value.into());
@@ -180,15 +199,25 @@ impl<'a> Checker<'a> {
             | (OutputPatch, Type::Object(Object::OutputPatch(point, count))) => {
                 smallvec![of(point), number(count)]
             }
-            (Stream(wanted), Type::Object(Object::Stream(topology, vertex))) if wanted == topology => {
+            (Stream(wanted), Type::Object(Object::Stream(topology, vertex)))
+                if wanted == topology =>
+            {
                 smallvec![of(vertex)]
             }
-            (RayQuery, Type::Object(Object::RayQuery { flags })) => smallvec![number(flags), number(0)],
+            (RayQuery, Type::Object(Object::RayQuery { flags })) => {
+                smallvec![number(flags), number(0)]
+            }
             (Resource(row), Type::Resource(handle))
                 if resource_name(&handle) == Some(RESOURCE_TYPES[row].0) =>
             {
                 let feedback = handle.feedback.map(|kind| number(kind as u32));
-                handle.contained.map(of).into_iter().chain(feedback).chain(handle.samples.map(number)).collect()
+                handle
+                    .contained
+                    .map(of)
+                    .into_iter()
+                    .chain(feedback)
+                    .chain(handle.samples.map(number))
+                    .collect()
             }
             _ => return None,
         })

@@ -44,8 +44,11 @@ impl<'a> Checker<'a> {
         let unfinished = |value| Entity::Constant(Constant::Int(value), TypeId::scalar(underlying));
         let mut next = 0;
         for (name, written) in &syntax.enumerators {
-            let value = written.as_ref().map(|it| self.in_scope(scope, |this| this.constant_integer(it, "an enumerator")));
-            let value = Constant::int(value.and_then(Result::ok).unwrap_or(next), underlying).as_int();
+            let value = written
+                .as_ref()
+                .map(|it| self.in_scope(scope, |this| this.constant_integer(it, "an enumerator")));
+            let value =
+                Constant::int(value.and_then(Result::ok).unwrap_or(next), underlying).as_int();
             self.bind_in(scope, *name, unfinished(value));
             self.program.types.enums[id].enumerators.push((name.symbol, value));
             next = value.wrapping_add(1);
@@ -68,7 +71,10 @@ impl<'a> Checker<'a> {
             Type::Scalar(scalar) if scalar.is_integer() => Ok(scalar),
             Type::Scalar(Scalar::Bool) => Ok(Scalar::UInt),
             _ => {
-                let message = format!("non-integral type '{}' is an invalid underlying type", self.type_name(ty));
+                let message = format!(
+                    "non-integral type '{}' is an invalid underlying type",
+                    self.type_name(ty)
+                );
                 self.error(self.span(written.specifiers.at), message)
             }
         }

@@ -36,7 +36,8 @@ impl<'a> Checker<'a> {
         }
         let qualifier = self.qualifying_scope(path.rooted, &path.qualifiers)?;
         let home = qualifier.unwrap_or(self.context.scope);
-        let Ok((function, source)) = self.in_scope(home, |this| this.signature(syntax, home)) else {
+        let Ok((function, source)) = self.in_scope(home, |this| this.signature(syntax, home))
+        else {
             if self.scopes.own(home, name.symbol).is_empty() {
                 self.bind_in(home, name, Entity::Invalid);
             }
@@ -51,12 +52,16 @@ impl<'a> Checker<'a> {
         match earlier {
             Some(id) => self.redeclare(id, function, source),
             None if qualifier.is_some() => {
-                let message = format!("out-of-line definition of '{}' does not match any declaration", name.symbol);
+                let message = format!(
+                    "out-of-line definition of '{}' does not match any declaration",
+                    name.symbol
+                );
                 self.error(function.span, message)
             }
             None => {
                 let id = self.add_function(function, source);
-                if !self.scopes.own(home, name.symbol).iter().any(|it| it.entity == Entity::Invalid) {
+                if !self.scopes.own(home, name.symbol).iter().any(|it| it.entity == Entity::Invalid)
+                {
                     self.bind(name, Entity::Function(id));
                 }
                 Ok(())
@@ -64,12 +69,20 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(in crate::check) fn add_function(&mut self, function: Function, source: Source<'a>) -> FunctionId {
+    pub(in crate::check) fn add_function(
+        &mut self,
+        function: Function,
+        source: Source<'a>,
+    ) -> FunctionId {
         self.sources.push(source);
         self.program.functions.push(function)
     }
 
-    pub(in crate::check) fn signature(&mut self, syntax: &'a ast::Function, home: ScopeId) -> Checked<(Function, Source<'a>)> {
+    pub(in crate::check) fn signature(
+        &mut self,
+        syntax: &'a ast::Function,
+        home: ScopeId,
+    ) -> Checked<(Function, Source<'a>)> {
         let (specifiers, name) = (&syntax.specifiers, syntax.name.last.name);
         let span = self.span(name.at);
         self.check_modifiers(specifiers, Site::Function);
@@ -79,12 +92,25 @@ impl<'a> Checker<'a> {
         };
         self.check_operator(name.symbol, span);
         let result = self.declared_type(specifiers);
-        let result = result.and_then(|base| self.with_dimensions(base, &syntax.result_dimensions, span));
-        let mut parameters = Vec::with_capacity(syntax.parameters.len() + usize::from(owner.is_some()));
+        let result =
+            result.and_then(|base| self.with_dimensions(base, &syntax.result_dimensions, span));
+        let mut parameters =
+            Vec::with_capacity(syntax.parameters.len() + usize::from(owner.is_some()));
         if let Some(owner) = owner {
-            let modifiers = if syntax.is_const { Modifiers::INOUT | Modifiers::CONST } else { Modifiers::INOUT };
-            let (name, ty) = (Symbol::intern("this"), self.program.types.intern(Type::Struct(owner)));
-            parameters.push(Parameter { name, span, ty, modifiers, annotations: Default::default() });
+            let modifiers = if syntax.is_const {
+                Modifiers::INOUT | Modifiers::CONST
+            } else {
+                Modifiers::INOUT
+            };
+            let (name, ty) =
+                (Symbol::intern("this"), self.program.types.intern(Type::Struct(owner)));
+            parameters.push(Parameter {
+                name,
+                span,
+                ty,
+                modifiers,
+                annotations: Default::default(),
+            });
         }
         let mut defaults = Vec::new();
         let mut outcome = Ok(());
@@ -111,13 +137,17 @@ impl<'a> Checker<'a> {
             body: None,
         };
         let key = self.prefix.followed_by(name.at.first.into());
-        Ok((function, Source { syntax, context: self.context, home, defaults, key, instance: None }))
+        Ok((
+            function,
+            Source { syntax, context: self.context, home, defaults, key, instance: None },
+        ))
     }
 
     /// A method may take and give its own struct, which is complete by the time of its body.
     fn is_being_defined(&self, ty: TypeId, scope: ScopeId) -> bool {
         let Type::Struct(id) = self.types()[ty] else { return false };
-        self.context.depth > 0 || self.scopes.ancestors(scope).any(|it| it == self.struct_scopes[id])
+        self.context.depth > 0
+            || self.scopes.ancestors(scope).any(|it| it == self.struct_scopes[id])
     }
 
     fn check_operator(&mut self, name: Symbol, span: Span) {
@@ -131,7 +161,12 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn parameter(&mut self, syntax: &'a ast::Parameter, defaults: &mut Vec<ExprId>, has_body: bool) -> Checked<Parameter> {
+    fn parameter(
+        &mut self,
+        syntax: &'a ast::Parameter,
+        defaults: &mut Vec<ExprId>,
+        has_body: bool,
+    ) -> Checked<Parameter> {
         let ast::Parameter { specifiers, declarator } = syntax;
         let span = self.span(declarator.name.map_or(specifiers.at, |name| name.at));
         self.check_modifiers(specifiers, Site::Parameter);
@@ -154,7 +189,9 @@ impl<'a> Checker<'a> {
                 return self.error(span, "an output parameter cannot have a default argument");
             }
             Some(value) => defaults.push(self.initializer(value, ty)?),
-            None if !defaults.is_empty() => return self.error(span, "missing default argument on parameter"),
+            None if !defaults.is_empty() => {
+                return self.error(span, "missing default argument on parameter");
+            }
             None => {}
         }
         Ok(Parameter {
@@ -167,9 +204,15 @@ impl<'a> Checker<'a> {
     }
 
     /// Whether `later` has the parameters of `id`, and so is the same function.
-    pub(in crate::check) fn is_redeclared_by(&self, id: FunctionId, later: &Function, syntax: &ast::Function) -> bool {
+    pub(in crate::check) fn is_redeclared_by(
+        &self,
+        id: FunctionId,
+        later: &Function,
+        syntax: &ast::Function,
+    ) -> bool {
         let earlier = &self.program.functions[id];
-        let key = |it: &Parameter| (self.types().plain(it.ty), it.modifiers.contains(Modifiers::OUT));
+        let key =
+            |it: &Parameter| (self.types().plain(it.ty), it.modifiers.contains(Modifiers::OUT));
         earlier.written_parameters().iter().map(key).eq(later.written_parameters().iter().map(key))
             && self.sources[id].syntax.is_const == syntax.is_const
             && (earlier.result == later.result || earlier.name.as_str() != "operator")
@@ -194,7 +237,12 @@ impl<'a> Checker<'a> {
     }
 
     /// The definition's names and semantics replace those of the declaration.
-    pub(in crate::check) fn adopt_definition(&mut self, id: FunctionId, mut later: Function, mut source: Source<'a>) {
+    pub(in crate::check) fn adopt_definition(
+        &mut self,
+        id: FunctionId,
+        mut later: Function,
+        mut source: Source<'a>,
+    ) {
         let (earlier, kept) = (&mut self.program.functions[id], &mut self.sources[id]);
         // A definition outside its struct does not repeat `static`.
         if earlier.owner.is_none() && later.owner.take().is_some() {

@@ -58,7 +58,8 @@ impl<'a> Checker<'a> {
         self.check_global_contents(ty.ty, storage, name)?;
 
         let id = self.add_global(name, ty, storage, modifiers);
-        self.program.globals[id].annotations = self.annotations(&specifiers.attributes, &declarator.annotations);
+        self.program.globals[id].annotations =
+            self.annotations(&specifiers.attributes, &declarator.annotations);
         if let Storage::Uniform(Some(buffer)) = storage {
             self.program.buffers[buffer].members.push(id);
         }
@@ -76,7 +77,13 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    pub(super) fn add_global(&mut self, name: Name, ty: Qualified, storage: Storage, modifiers: Modifiers) -> GlobalId {
+    pub(super) fn add_global(
+        &mut self,
+        name: Name,
+        ty: Qualified,
+        storage: Storage,
+        modifiers: Modifiers,
+    ) -> GlobalId {
         let global = Global {
             name: name.symbol,
             scope: self.scopes.path(self.context.scope),
@@ -95,13 +102,18 @@ impl<'a> Checker<'a> {
         let is_misplaced = |ty: &Type| match storage {
             Storage::Static => false,
             Storage::Uniform(_) => matches!(ty, Type::Object(_) | Type::String),
-            Storage::GroupShared => matches!(ty, Type::Object(_) | Type::String | Type::Resource(_)),
+            Storage::GroupShared => {
+                matches!(ty, Type::Object(_) | Type::String | Type::Resource(_))
+            }
         };
         if !self.types().contains(ty, &is_misplaced) {
             return Ok(());
         }
         let kind = if storage == Storage::GroupShared { "groupshared" } else { "uniform" };
-        self.error(self.span(name.at), format!("a {kind} variable cannot hold '{}'", self.type_name(ty)))
+        self.error(
+            self.span(name.at),
+            format!("a {kind} variable cannot hold '{}'", self.type_name(ty)),
+        )
     }
 
     fn string_constant(&mut self, name: Name, declarator: &'a Declarator) -> Checked<()> {
@@ -115,7 +127,12 @@ impl<'a> Checker<'a> {
     }
 
     /// `int Counter::total = 0;`
-    fn define_static_member(&mut self, base: BaseType, specifiers: &'a Specifiers, declarator: &'a Declarator) -> Checked<()> {
+    fn define_static_member(
+        &mut self,
+        base: BaseType,
+        specifiers: &'a Specifiers,
+        declarator: &'a Declarator,
+    ) -> Checked<()> {
         let name = declarator.name.ok_or(Reported)?;
         let span = self.span(name.at);
         let scope = self.qualifying_scope(false, &declarator.qualifiers)?.ok_or(Reported)?;
@@ -124,14 +141,19 @@ impl<'a> Checker<'a> {
             let (ty, early_value) = this.variable_type(base, specifiers.modifiers, declarator)?;
             let id = match (declared, &declarator.initializer) {
                 (Some(Entity::Constant(..) | Entity::Global(_)), None) => return Ok(()),
-                (Some(Entity::Global(id)), _) if this.program.globals[id].initializer.is_none() => id,
+                (Some(Entity::Global(id)), _) if this.program.globals[id].initializer.is_none() => {
+                    id
+                }
                 (Some(Entity::Constant(..) | Entity::Global(_)), _) => {
                     return this.error(span, format!("redefinition of '{}'", name.symbol));
                 }
                 _ => return Err(this.unknown_name(Some(scope), name.symbol, span, false)),
             };
             if this.types().plain(ty.ty) != this.types().plain(this.program.globals[id].ty) {
-                return this.error(span, format!("redefinition of '{}' with a different type", name.symbol));
+                return this.error(
+                    span,
+                    format!("redefinition of '{}' with a different type", name.symbol),
+                );
             }
             let written = declarator.initializer.as_ref().ok_or(Reported)?;
             let value = early_value.map_or_else(|| this.initializer(written, ty.ty), Ok)?;

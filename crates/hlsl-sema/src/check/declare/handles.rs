@@ -15,8 +15,12 @@ const CLASSES: [(&str, ResourceClass); 4] = [
     ("Sampler", ResourceClass::Sampler),
 ];
 
-const DIMENSIONS: [(&str, Dimension); 4] =
-    [("1D", Dimension::D1), ("2D", Dimension::D2), ("3D", Dimension::D3), ("Cube", Dimension::Cube)];
+const DIMENSIONS: [(&str, Dimension); 4] = [
+    ("1D", Dimension::D1),
+    ("2D", Dimension::D2),
+    ("3D", Dimension::D3),
+    ("Cube", Dimension::Cube),
+];
 
 /// Each attribute with the number of its arguments.
 const ATTRIBUTES: [(&str, usize); 9] = [
@@ -37,12 +41,21 @@ fn of_hlsl(attributes: &[Attribute]) -> impl Iterator<Item = &Attribute> {
 
 impl<'a> Checker<'a> {
     /// A struct that holds nothing but a handle is a resource type, just as the built-in ones are.
-    pub(in crate::check) fn user_resource(&mut self, syntax: &'a ast::Struct) -> Option<Checked<TypeId>> {
+    pub(in crate::check) fn user_resource(
+        &mut self,
+        syntax: &'a ast::Struct,
+    ) -> Option<Checked<TypeId>> {
         let mut members = syntax.members.iter().flatten().filter(|it| !matches!(it, Decl::Empty));
-        let (Some(Decl::Variables(only)), None) = (members.next(), members.next()) else { return None };
+        let (Some(Decl::Variables(only)), None) = (members.next(), members.next()) else {
+            return None;
+        };
         let [field] = &only.declarators[..] else { return None };
         let is_handle = self.builtin_type_of(&only.specifiers) == Some(BuiltinType::Handle);
-        if !is_handle || is_typedef(only) || !field.dimensions.is_empty() || !syntax.bases.is_empty() {
+        if !is_handle
+            || is_typedef(only)
+            || !field.dimensions.is_empty()
+            || !syntax.bases.is_empty()
+        {
             return None;
         }
         let attributes = of_hlsl(&only.specifiers.attributes).chain(of_hlsl(&syntax.attributes));
@@ -51,7 +64,11 @@ impl<'a> Checker<'a> {
         Some(ty)
     }
 
-    pub(in crate::check) fn attributed_handle(&mut self, attributes: &'a [Attribute], span: Span) -> Checked<TypeId> {
+    pub(in crate::check) fn attributed_handle(
+        &mut self,
+        attributes: &'a [Attribute],
+        span: Span,
+    ) -> Checked<TypeId> {
         self.handle_type(of_hlsl(attributes), span)
     }
 
@@ -68,16 +85,24 @@ impl<'a> Checker<'a> {
     fn misplaced_handle_attributes(&mut self, attributes: &'a [Attribute]) {
         for attribute in of_hlsl(attributes) {
             let name = attribute.name.symbol;
-            let is_sound = self.apply(attribute, &mut Handle::new(ResourceClass::Srv)) .is_ok_and(|known| known);
+            let is_sound = self
+                .apply(attribute, &mut Handle::new(ResourceClass::Srv))
+                .is_ok_and(|known| known);
             // It may stand on any struct, and says nothing of one that has no handle.
             if is_sound && name.as_str() != "texture_dimension" {
-                let message = format!("attribute '{name}' can be used only on HLSL intangible type '__hlsl_resource_t'");
+                let message = format!(
+                    "attribute '{name}' can be used only on HLSL intangible type '__hlsl_resource_t'"
+                );
                 self.complain(self.span(attribute.name.at), message);
             }
         }
     }
 
-    fn handle_type(&mut self, attributes: impl Iterator<Item = &'a Attribute>, span: Span) -> Checked<TypeId> {
+    fn handle_type(
+        &mut self,
+        attributes: impl Iterator<Item = &'a Attribute>,
+        span: Span,
+    ) -> Checked<TypeId> {
         let mut handle = Handle::new(ResourceClass::Srv);
         let mut seen = Vec::new();
         let mut outcome = Ok(true);
@@ -93,7 +118,8 @@ impl<'a> Checker<'a> {
         }
         outcome?;
         if !seen.contains(&"resource_class") {
-            return self.error(span, "HLSL resource needs to have [[hlsl::resource_class()]] attribute");
+            return self
+                .error(span, "HLSL resource needs to have [[hlsl::resource_class()]] attribute");
         }
         self.complete_handle(&mut handle, span)?;
         Ok(self.program.types.intern(Type::Resource(handle)))
@@ -103,15 +129,20 @@ impl<'a> Checker<'a> {
     fn complete_handle(&mut self, handle: &mut Handle, span: Span) -> Checked<()> {
         use ResourceClass::*;
         let is_writable = handle.class == Uav;
-        let holds_struct = handle.contained.is_some_and(|it| matches!(self.types()[it], Type::Struct(_)));
+        let holds_struct =
+            handle.contained.is_some_and(|it| matches!(self.types()[it], Type::Struct(_)));
         let problem = match (handle.class, handle.dimension) {
             _ if handle.rov && !is_writable => "only a UAV can be rasterizer-ordered",
-            _ if handle.counter.is_some() && !(is_writable && handle.raw) => "only a structured UAV can have a counter",
+            _ if handle.counter.is_some() && !(is_writable && handle.raw) => {
+                "only a structured UAV can have a counter"
+            }
             (Cbv | Sampler, Some(_)) => "only an SRV or a UAV can have a dimension",
             (Cbv, _) if !holds_struct => "a constant buffer needs a struct as its contained type",
             (_, Some(_)) if handle.raw => "a raw buffer cannot have a dimension",
             (Uav, Some(Dimension::Cube)) => "a cube texture cannot be a UAV",
-            (_, None | Some(Dimension::D3)) if handle.arrayed => "only 1D, 2D and cube textures can be arrays",
+            (_, None | Some(Dimension::D3)) if handle.arrayed => {
+                "only 1D, 2D and cube textures can be arrays"
+            }
             (_, dimension) if handle.samples.is_some() && dimension != Some(Dimension::D2) => {
                 "only a 2D texture can be multisampled"
             }
@@ -146,12 +177,17 @@ impl<'a> Checker<'a> {
         }
         match (name, attribute.arguments.first()) {
             ("resource_class", Some(word)) => handle.class = self.keyword(word, name, &CLASSES)?,
-            ("dimension", Some(word)) => handle.dimension = Some(self.keyword(word, name, &DIMENSIONS)?),
+            ("dimension", Some(word)) => {
+                handle.dimension = Some(self.keyword(word, name, &DIMENSIONS)?)
+            }
             ("contained_type", Some(ty)) => handle.contained = self.contained_type(ty)?,
-            ("texture_dimension", Some(number)) => match self.constant_integer(number, "a dimension")? {
+            ("texture_dimension", Some(number)) => match self
+                .constant_integer(number, "a dimension")?
+            {
                 number @ 1..=3 => handle.dimension = Some(DIMENSIONS[number as usize - 1].1),
                 other => {
-                    let message = format!("'texture_dimension' attribute argument not supported: {other}");
+                    let message =
+                        format!("'texture_dimension' attribute argument not supported: {other}");
                     self.warn(self.span(number.at), "ignored-attributes", message);
                 }
             },
@@ -164,7 +200,12 @@ impl<'a> Checker<'a> {
         Ok(true)
     }
 
-    fn keyword<T: Copy>(&mut self, word: &ast::Expr, attribute: &str, choices: &[(&str, T)]) -> Checked<T> {
+    fn keyword<T: Copy>(
+        &mut self,
+        word: &ast::Expr,
+        attribute: &str,
+        choices: &[(&str, T)],
+    ) -> Checked<T> {
         let written = match &word.kind {
             ExprKind::Path(path) => path.last.name.symbol.as_str(),
             ExprKind::Literal(Literal::String(text)) => text.as_str(),
@@ -180,7 +221,9 @@ impl<'a> Checker<'a> {
     /// Clang's byte-address buffers contain `char8_t`, which is no type of HLSL's.
     fn contained_type(&mut self, argument: &'a ast::Expr) -> Checked<Option<TypeId>> {
         let span = self.span(argument.at);
-        let ExprKind::Path(path) = &argument.kind else { return self.error(span, "expected a type") };
+        let ExprKind::Path(path) = &argument.kind else {
+            return self.error(span, "expected a type");
+        };
         if path.last.name.symbol.as_str() == "char8_t" {
             return Ok(None);
         }

@@ -13,12 +13,20 @@ use crate::hir::{Constant, ExprId, ExprKind, GlobalId, Local, Stmt, Storage};
 use crate::types::{Type, TypeId};
 
 impl<'a> Checker<'a> {
-    pub(in crate::check) fn local_variables(&mut self, variables: &'a Variables, out: &mut Vec<Stmt>) {
+    pub(in crate::check) fn local_variables(
+        &mut self,
+        variables: &'a Variables,
+        out: &mut Vec<Stmt>,
+    ) {
         self.locals(variables, false, out);
     }
 
     /// Before HLSL 2021, the variable of a `for` belongs to the scope around the loop.
-    pub(in crate::check) fn leaking_initializer(&mut self, init: &'a ast::Stmt, out: &mut Vec<Stmt>) {
+    pub(in crate::check) fn leaking_initializer(
+        &mut self,
+        init: &'a ast::Stmt,
+        out: &mut Vec<Stmt>,
+    ) {
         if let ast::StmtKind::Decl(decl) = &init.kind
             && let ast::Decl::Variables(variables) = &**decl
         {
@@ -32,7 +40,10 @@ impl<'a> Checker<'a> {
         let base = self.base_type(variables);
         let modifiers = variables.specifiers.modifiers;
         for declarator in &variables.declarators {
-            if base.and_then(|base| self.local(base, modifiers, declarator, is_leaked, out)).is_err() {
+            if base
+                .and_then(|base| self.local(base, modifiers, declarator, is_leaked, out))
+                .is_err()
+            {
                 self.bind_invalid(declarator);
             }
         }
@@ -60,24 +71,30 @@ impl<'a> Checker<'a> {
             return self.static_local(qualified, modifiers, declarator, early_value, out);
         }
 
-        let (ty, precise) = (self.types().plain(qualified.ty), modifiers.contains(Modifiers::PRECISE));
-        let local = self.frame.locals.push(Local { name: name.symbol, span, ty, precise, is_mutated: false });
-        self.frame.facts.push(Facts { is_const: qualified.is_const, is_leaked, ..Facts::default() });
+        let (ty, precise) =
+            (self.types().plain(qualified.ty), modifiers.contains(Modifiers::PRECISE));
+        let local = self.frame.locals.push(Local { name: name.symbol, span, ty, precise });
+        self.frame.facts.push(Facts {
+            is_const: qualified.is_const,
+            is_leaked,
+            ..Facts::default()
+        });
         let entity = Entity::Local(function, local);
         self.bind_local(name, entity, is_leaked);
         let written = declarator.initializer.as_ref();
-        let value = early_value.map(Ok).or_else(|| written.map(|it| self.initializer(it, qualified.ty)));
+        let value =
+            early_value.map(Ok).or_else(|| written.map(|it| self.initializer(it, qualified.ty)));
         let value = value.transpose()?;
 
         if let (true, Some(value)) = (self.frame.facts[local].is_named, value) {
             // The initialiser names the variable itself, which must exist by then.
-            self.frame.locals[local].is_mutated = true;
             let place = self.node(ExprKind::Local(local), ty, span);
             out.extend([Stmt::Declare(local, None), self.assignment(place, value)]);
         } else if let Some(constant) = self.as_constant(qualified, value) {
             self.scopes.replace(self.context.scope, name.symbol, entity, constant);
         } else {
-            let may_be_constant = qualified.is_const && !matches!(self.types()[ty], Type::Scalar(_));
+            let may_be_constant =
+                qualified.is_const && !matches!(self.types()[ty], Type::Scalar(_));
             self.frame.facts[local].initializer = value.filter(|_| may_be_constant);
             out.push(Stmt::Declare(local, value));
         }
@@ -92,7 +109,10 @@ impl<'a> Checker<'a> {
                     self.warn(self.span(register.at), "ignored-attributes", message);
                 }
                 ast::Annotation::PackOffset { at, .. } => {
-                    self.complain(self.span(*at), "packoffset is only allowed in a constant buffer");
+                    self.complain(
+                        self.span(*at),
+                        "packoffset is only allowed in a constant buffer",
+                    );
                 }
                 _ => self.complain(span, "a local variable cannot have a semantic"),
             }
@@ -102,7 +122,9 @@ impl<'a> Checker<'a> {
     fn bind_local(&mut self, name: Name, entity: Entity, is_leaked: bool) {
         let scope = self.context.scope;
         match self.scopes.own(scope, name.symbol).last().map(|earlier| earlier.entity) {
-            Some(earlier @ Entity::Local(_, local)) if is_leaked || self.frame.facts[local].is_leaked => {
+            Some(earlier @ Entity::Local(_, local))
+                if is_leaked || self.frame.facts[local].is_leaked =>
+            {
                 let message = format!(
                     "redefinition of '{}' shadows declaration in the outer scope; most recent declaration will be used",
                     name.symbol
@@ -115,7 +137,11 @@ impl<'a> Checker<'a> {
     }
 
     fn assignment(&mut self, place: ExprId, value: ExprId) -> Stmt {
-        Stmt::Expr(self.node(ExprKind::Assign { place, value }, self.ty(place), self.span_of(place)))
+        Stmt::Expr(self.node(
+            ExprKind::Assign { place, value },
+            self.ty(place),
+            self.span_of(place),
+        ))
     }
 
     fn static_local(
@@ -137,7 +163,9 @@ impl<'a> Checker<'a> {
         let id = self.add_global(name, ty, Storage::Static, modifiers);
         self.bind(name, Entity::Global(id));
         match value {
-            Some(value) if !self.is_timeless(value) => out.push(self.initialize_once(id, name, value)),
+            Some(value) if !self.is_timeless(value) => {
+                out.push(self.initialize_once(id, name, value))
+            }
             _ => self.program.globals[id].initializer = value,
         }
         Ok(())
@@ -149,7 +177,8 @@ impl<'a> Checker<'a> {
         let mut is_timeless = match *kind {
             ExprKind::Global(id) => {
                 let global = &self.program.globals[id];
-                matches!(global.storage, Storage::Uniform(_)) || global.modifiers.contains(Modifiers::CONST)
+                matches!(global.storage, Storage::Uniform(_))
+                    || global.modifiers.contains(Modifiers::CONST)
             }
             ExprKind::Local(_)
             | ExprKind::Call(..)
@@ -167,7 +196,8 @@ impl<'a> Checker<'a> {
         let span = self.span(name.at);
         self.program.globals[id].modifiers.remove(Modifiers::CONST);
         let guard_name = Name { symbol: Symbol::intern(&format!("{}.guard", name.symbol)), ..name };
-        let guard = self.add_global(guard_name, TypeId::BOOL.into(), Storage::Static, Modifiers::STATIC);
+        let guard =
+            self.add_global(guard_name, TypeId::BOOL.into(), Storage::Static, Modifiers::STATIC);
         let guard = self.node(ExprKind::Global(guard), TypeId::BOOL, span);
         let done = self.node(ExprKind::Constant(Constant::Bool(true)), TypeId::BOOL, span);
         let place = self.node(ExprKind::Global(id), self.ty(value), span);

@@ -9,8 +9,8 @@ mod modifiers;
 mod structs;
 mod subobjects;
 
-use hlsl_syntax::ast::{self, Decl, Declarator, Modifiers, Name, Path, Variables};
 use hlsl_syntax::Symbol;
+use hlsl_syntax::ast::{self, Decl, Declarator, Modifiers, Name, Path, Variables};
 
 use super::lookup::Meaning;
 use super::scope::{Declared, Entity, ScopeKind};
@@ -43,7 +43,9 @@ impl<'a> Checker<'a> {
 
     pub(super) fn local_declaration(&mut self, decl: &'a Decl, out: &mut Vec<Stmt>) {
         match decl {
-            Decl::Variables(variables) if !is_typedef(variables) => self.local_variables(variables, out),
+            Decl::Variables(variables) if !is_typedef(variables) => {
+                self.local_variables(variables, out)
+            }
             Decl::Function(function) if function.body.is_none() => {
                 let namespace = self.scopes.enclosing_namespace(self.context.scope);
                 _ = self.in_scope(namespace, |this| this.declare_function(function));
@@ -63,7 +65,9 @@ impl<'a> Checker<'a> {
             }
             Decl::Using(path) => _ = self.using(path),
             Decl::UsingNamespace(path) => _ = self.using_namespace(path),
-            Decl::StaticAssert { condition, message } => _ = self.static_assert(condition, *message),
+            Decl::StaticAssert { condition, message } => {
+                _ = self.static_assert(condition, *message)
+            }
             Decl::Function(function) => self.misplaced(function.name.at, "a function definition"),
             Decl::Buffer(buffer) => self.misplaced(buffer.name.at, "a cbuffer or tbuffer"),
             Decl::Namespace { name, .. } => {
@@ -86,14 +90,17 @@ impl<'a> Checker<'a> {
         let scope = if let [Declared { entity: Entity::Namespace(scope), .. }, ..] = *earlier {
             scope
         } else {
-            let scope = self.scopes.add(Some(outer), ScopeKind::Namespace, name.map(|it| it.symbol));
+            let scope =
+                self.scopes.add(Some(outer), ScopeKind::Namespace, name.map(|it| it.symbol));
             match name {
                 Some(name) => self.bind(name, Entity::Namespace(scope)),
                 None => self.scopes.import(outer, 0, scope),
             }
             scope
         };
-        self.in_scope(scope, |this| decls.iter().for_each(|it| this.global_declaration(it, buffer)));
+        self.in_scope(scope, |this| {
+            decls.iter().for_each(|it| this.global_declaration(it, buffer))
+        });
     }
 
     fn buffer(&mut self, syntax: &'a ast::Buffer) {
@@ -179,7 +186,8 @@ impl<'a> Checker<'a> {
             (BaseType::Known(base), written) => {
                 let ty = self.with_dimensions(base, &declarator.dimensions, span)?;
                 let is_open = matches!(self.types()[ty.ty], Type::Array(_, None));
-                let value = written.as_ref().filter(|_| is_open).map(|it| self.initializer(it, ty.ty));
+                let value =
+                    written.as_ref().filter(|_| is_open).map(|it| self.initializer(it, ty.ty));
                 (ty, value.transpose()?)
             }
             (BaseType::Auto, Some(written)) if declarator.dimensions.is_empty() => {
@@ -187,7 +195,9 @@ impl<'a> Checker<'a> {
                 let value = self.passable(value)?;
                 (self.with_modifiers(self.ty(value).into(), modifiers, span), Some(value))
             }
-            (BaseType::Auto, _) => return self.error(span, "'auto' needs an initializer, and no dimensions"),
+            (BaseType::Auto, _) => {
+                return self.error(span, "'auto' needs an initializer, and no dimensions");
+            }
         };
         if let Type::Array(element, None) = self.types()[ty.ty]
             && let Some(Type::Array(_, length)) = value.map(|value| self.types()[self.ty(value)])
@@ -212,7 +222,8 @@ impl<'a> Checker<'a> {
     }
 
     fn is_unbounded_resources(&self, ty: TypeId) -> bool {
-        matches!(self.types()[ty], Type::Array(_, None)) && matches!(self.innermost(ty), Type::Resource(_))
+        matches!(self.types()[ty], Type::Array(_, None))
+            && matches!(self.innermost(ty), Type::Resource(_))
     }
 }
 

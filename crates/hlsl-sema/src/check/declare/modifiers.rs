@@ -58,9 +58,10 @@ impl Site {
                 M::INOUT | M::UNIFORM | M::PRECISE | M::VOLATILE | INTERPOLATION | PRIMITIVE | MESH,
                 "a parameter",
             ),
-            Self::Function => {
-                (M::STATIC | M::EXTERN | M::INLINE | M::EXPORT | M::PRECISE | INTERPOLATION, "a function")
-            }
+            Self::Function => (
+                M::STATIC | M::EXTERN | M::INLINE | M::EXPORT | M::PRECISE | INTERPOLATION,
+                "a function",
+            ),
             Self::Typedef => (M::TYPEDEF | M::VOLATILE, "a typedef"),
         }
     }
@@ -79,7 +80,10 @@ impl Checker<'_> {
         let (allowed, what) = site.allowed();
         let refused = modifiers - allowed - OF_TYPES;
         if !refused.is_empty() {
-            self.complain(span, format!("'{}' is not a valid modifier for {what}", first_keyword(refused)));
+            self.complain(
+                span,
+                format!("'{}' is not a valid modifier for {what}", first_keyword(refused)),
+            );
         }
         let several = [PRIMITIVE, MESH].map(|set| {
             let first = (modifiers & set).iter().next().unwrap_or_default();

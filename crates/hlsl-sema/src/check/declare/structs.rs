@@ -30,21 +30,25 @@ impl<'a> Checker<'a> {
             self.bind(name, resource.map_or(Entity::Invalid, |ty| Entity::Type(ty.into())));
             return resource;
         }
-        let home = self.qualifying_scope(path.rooted, &path.qualifiers)?.unwrap_or(self.context.scope);
+        let home =
+            self.qualifying_scope(path.rooted, &path.qualifiers)?.unwrap_or(self.context.scope);
         let announced = |declared: &Declared| match declared.entity {
             Entity::Type(ty) => match self.types()[ty.ty] {
-                Type::Struct(id) if syntax.members.is_none() || !self.types().structs[id].is_complete => {
+                Type::Struct(id)
+                    if syntax.members.is_none() || !self.types().structs[id].is_complete =>
+                {
                     Some((id, ty.ty))
                 }
                 _ => None,
             },
             _ => None,
         };
-        let (id, ty) = self.scopes.own(home, name.symbol).iter().find_map(announced).unwrap_or_else(|| {
-            let created = self.new_struct(name.symbol, self.span(name.at));
-            self.bind(name, Entity::Type(created.1.into()));
-            created
-        });
+        let (id, ty) =
+            self.scopes.own(home, name.symbol).iter().find_map(announced).unwrap_or_else(|| {
+                let created = self.new_struct(name.symbol, self.span(name.at));
+                self.bind(name, Entity::Type(created.1.into()));
+                created
+            });
         self.define_struct(id, syntax);
         Ok(ty)
     }
@@ -59,7 +63,8 @@ impl<'a> Checker<'a> {
             is_complete: false,
         });
         let scope_name = (!name.as_str().is_empty()).then_some(name);
-        self.struct_scopes[id] = self.scopes.add(Some(self.context.scope), ScopeKind::Struct(id), scope_name);
+        self.struct_scopes[id] =
+            self.scopes.add(Some(self.context.scope), ScopeKind::Struct(id), scope_name);
         (id, self.program.types.intern(Type::Struct(id)))
     }
 
@@ -98,10 +103,18 @@ impl<'a> Checker<'a> {
             (depth, parts) = (depth.max(inner_depth), parts + inner_parts + 1);
         }
         if depth >= MAX_STRUCT_DEPTH {
-            return self.error(span, format!("structs are nested too deeply: the limit is {MAX_STRUCT_DEPTH}"));
+            return self.error(
+                span,
+                format!("structs are nested too deeply: the limit is {MAX_STRUCT_DEPTH}"),
+            );
         }
         if parts > MAX_FIELDS {
-            return self.error(span, format!("struct is too large: the limit is {MAX_FIELDS} fields, nested ones included"));
+            return self.error(
+                span,
+                format!(
+                    "struct is too large: the limit is {MAX_FIELDS} fields, nested ones included"
+                ),
+            );
         }
         self.struct_sizes[id] = (depth + 1, parts);
         let ty = self.program.types.intern(Type::Struct(id));
@@ -121,8 +134,10 @@ impl<'a> Checker<'a> {
             return self.error(span, "multiple concrete base types specified");
         }
         self.scopes.import(self.struct_scopes[id], 0, self.struct_scopes[base]);
-        let (name, (modifiers, annotations)) = (self.types().structs[base].name, Default::default());
-        let field = Field { name, ty, span, is_base: true, bit_width: None, modifiers, annotations };
+        let (name, (modifiers, annotations)) =
+            (self.types().structs[base].name, Default::default());
+        let field =
+            Field { name, ty, span, is_base: true, bit_width: None, modifiers, annotations };
         self.program.types.structs[id].fields.push(field);
         Ok(())
     }
@@ -130,7 +145,9 @@ impl<'a> Checker<'a> {
     fn member_declaration(&mut self, id: StructId, decl: &'a Decl) {
         match decl {
             Decl::Variables(variables) if is_typedef(variables) => self.common_declaration(decl),
-            Decl::Variables(variables) if variables.specifiers.modifiers.contains(Modifiers::STATIC) => {
+            Decl::Variables(variables)
+                if variables.specifiers.modifiers.contains(Modifiers::STATIC) =>
+            {
                 self.globals(variables, None);
             }
             Decl::Variables(variables) => self.fields(id, variables),
@@ -173,14 +190,19 @@ impl<'a> Checker<'a> {
         if let Some(value) = &declarator.initializer {
             self.complain(self.span(value.at), "struct/class members cannot have default values");
         }
-        let bit_width = declarator.bit_width.as_ref().map(|it| self.bit_width(it, ty.ty, declarator));
+        let bit_width =
+            declarator.bit_width.as_ref().map(|it| self.bit_width(it, ty.ty, declarator));
         let field = Field {
             name: declarator.name.map_or_else(|| Symbol::intern(""), |name| name.symbol),
             ty: self.stored(ty),
             span,
             is_base: false,
             bit_width: bit_width.transpose()?,
-            modifiers: if ty.is_const { specifiers.modifiers | Modifiers::CONST } else { specifiers.modifiers },
+            modifiers: if ty.is_const {
+                specifiers.modifiers | Modifiers::CONST
+            } else {
+                specifiers.modifiers
+            },
             annotations: self.annotations(&specifiers.attributes, &declarator.annotations),
         };
         let fields = &mut self.program.types.structs[id].fields;
@@ -192,17 +214,26 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    fn bit_width(&mut self, written: &'a ast::Expr, ty: TypeId, declarator: &Declarator) -> Checked<u8> {
+    fn bit_width(
+        &mut self,
+        written: &'a ast::Expr,
+        ty: TypeId,
+        declarator: &Declarator,
+    ) -> Checked<u8> {
         let span = self.span(written.at);
         self.require_2021(span, "bit-fields");
         let is_scalar = matches!(self.types()[ty], Type::Scalar(_) | Type::Enum(_));
-        let Some(scalar) = self.types().scalar(ty).filter(|scalar| is_scalar && !scalar.is_float()) else {
-            return self.error(span, format!("bit-field has non-integral type '{}'", self.type_name(ty)));
+        let Some(scalar) = self.types().scalar(ty).filter(|scalar| is_scalar && !scalar.is_float())
+        else {
+            return self
+                .error(span, format!("bit-field has non-integral type '{}'", self.type_name(ty)));
         };
-        let (width, bits) = (self.constant_integer(written, "a bit-field's width")?, scalar.size() * 8);
+        let (width, bits) =
+            (self.constant_integer(written, "a bit-field's width")?, scalar.size() * 8);
         let least = i64::from(declarator.name.is_some());
         if !(least..=bits.into()).contains(&width) {
-            return self.error(span, format!("this bit-field's width must be between {least} and {bits}"));
+            return self
+                .error(span, format!("this bit-field's width must be between {least} and {bits}"));
         }
         Ok(width as u8)
     }

@@ -20,12 +20,18 @@ fn fields(kind: SubobjectKind) -> (usize, bool) {
 }
 
 impl<'a> Checker<'a> {
-    pub(super) fn subobject(&mut self, kind: SubobjectKind, name: Name, declarator: &'a Declarator) -> Checked<()> {
+    pub(super) fn subobject(
+        &mut self,
+        kind: SubobjectKind,
+        name: Name,
+        declarator: &'a Declarator,
+    ) -> Checked<()> {
         let span = self.span(name.at);
         let (count, are_strings) = fields(kind);
         let noun = if are_strings { "string" } else { "integer" };
         let expected = format!("a {kind:?} needs a list of {count} constant {noun}s");
-        let Some(ast::ExprKind::List(items)) = declarator.initializer.as_ref().map(|it| &it.kind) else {
+        let Some(ast::ExprKind::List(items)) = declarator.initializer.as_ref().map(|it| &it.kind)
+        else {
             return self.error(span, expected);
         };
         let mut arguments = Vec::new();

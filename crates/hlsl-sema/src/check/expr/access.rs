@@ -8,12 +8,16 @@ use crate::check::scope::{Entities, Entity};
 use crate::check::{Checked, Checker, Reported};
 use crate::hir::{Constant, ExprId, ExprKind, Method, MethodCall, Role};
 use crate::options::Version;
-use crate::types::{Counter, Dimension, Handle, Object, ResourceClass, Scalar, StructId, Type, TypeId};
+use crate::types::{
+    Counter, Dimension, Handle, Object, ResourceClass, Scalar, StructId, Type, TypeId,
+};
 
 type Picks = SmallVec<[u8; 4]>;
 
 fn vector_picks(text: &str) -> Option<Picks> {
-    let within = |set: &str| text.chars().map(|letter| Some(set.find(letter)? as u8)).collect::<Option<Picks>>();
+    let within = |set: &str| {
+        text.chars().map(|letter| Some(set.find(letter)? as u8)).collect::<Option<Picks>>()
+    };
     within("xyzw").or_else(|| within("rgba"))
 }
 
@@ -45,9 +49,12 @@ impl<'a> Checker<'a> {
                     entity => self.entity_value(entity, name.symbol, span),
                 }
             }
-            Type::Scalar(_) | Type::Vector(..) | Type::Matrix { .. } => self.swizzle(object, name, span),
+            Type::Scalar(_) | Type::Vector(..) | Type::Matrix { .. } => {
+                self.swizzle(object, name, span)
+            }
             Type::Array(_, Some(length))
-                if name.symbol.as_str() == "Length" && self.program.options.version == Version::V2016 =>
+                if name.symbol.as_str() == "Length"
+                    && self.program.options.version == Version::V2016 =>
             {
                 Ok(self.constant(Constant::Int(length.into()), TypeId::UINT, span))
             }
@@ -55,12 +62,20 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(super) fn no_member<'n>(&mut self, object: ExprId, name: ast::Name, known: impl IntoIterator<Item = &'n str>) -> Reported {
+    pub(super) fn no_member<'n>(
+        &mut self,
+        object: ExprId,
+        name: ast::Name,
+        known: impl IntoIterator<Item = &'n str>,
+    ) -> Reported {
         let (ty, span) = (self.ty(object), self.span(name.at));
         if ty == TypeId::ERROR {
             return Reported;
         }
-        let error = Diagnostic::error(span, format!("no member named '{}' in '{}'", name.symbol, self.type_name(ty)));
+        let error = Diagnostic::error(
+            span,
+            format!("no member named '{}' in '{}'", name.symbol, self.type_name(ty)),
+        );
         self.report(self.suggesting(error, name.symbol, span, known))
     }
 
@@ -70,17 +85,29 @@ impl<'a> Checker<'a> {
         let scope = self.qualifying_scope(path.rooted, &path.qualifiers)?.unwrap_or(own);
         let entities = self.scopes.find_member(scope, self.query(path.last.name, false));
         if entities.is_empty() {
-            return Err(self.unknown_name(Some(scope), path.last.name.symbol, self.span(path.last.name.at), false));
+            return Err(self.unknown_name(
+                Some(scope),
+                path.last.name.symbol,
+                self.span(path.last.name.at),
+                false,
+            ));
         }
         Ok(entities)
     }
 
     /// The part of `object` that is an `owner`.
-    pub(super) fn as_owner(&mut self, object: ExprId, owner: StructId, span: Span) -> Checked<ExprId> {
+    pub(super) fn as_owner(
+        &mut self,
+        object: ExprId,
+        owner: StructId,
+        span: Span,
+    ) -> Checked<ExprId> {
         let from = self.ty(object);
-        let Some(base) = self.with_bases(from).find(|&ty| self.types()[ty] == Type::Struct(owner)) else {
+        let Some(base) = self.with_bases(from).find(|&ty| self.types()[ty] == Type::Struct(owner))
+        else {
             let owner = self.types().structs[owner].name;
-            return self.error(span, format!("'{owner}' is not a base of '{}'", self.type_name(from)));
+            return self
+                .error(span, format!("'{owner}' is not a base of '{}'", self.type_name(from)));
         };
         Ok(self.upcast(object, base))
     }
@@ -102,7 +129,8 @@ impl<'a> Checker<'a> {
 
     fn swizzle(&mut self, object: ExprId, name: ast::Name, span: Span) -> Checked<ExprId> {
         let (ty, text) = (self.ty(object), name.symbol.as_str());
-        let ((rows, columns), scalar) = self.types().shape(ty).zip(self.types().scalar(ty)).ok_or(Reported)?;
+        let ((rows, columns), scalar) =
+            self.types().shape(ty).zip(self.types().scalar(ty)).ok_or(Reported)?;
         let cells = match self.types()[ty] {
             Type::Matrix { .. } => matrix_picks(text),
             _ => vector_picks(text).map(|picks| picks.iter().map(|&column| (0, column)).collect()),
@@ -110,7 +138,9 @@ impl<'a> Checker<'a> {
         let problem = match &cells {
             None => "is not a swizzle of",
             Some(cells) if cells.len() > 4 => "has more than four components of",
-            Some(cells) if cells.iter().any(|cell| cell.0 >= rows || cell.1 >= columns) => "is out of bounds for",
+            Some(cells) if cells.iter().any(|cell| cell.0 >= rows || cell.1 >= columns) => {
+                "is out of bounds for"
+            }
             Some(cells) => {
                 let picks: Picks = cells.iter().map(|cell| cell.0 * columns + cell.1).collect();
                 let result = TypeId::scalar_or_vector(scalar, picks.len() as u8);
@@ -123,7 +153,12 @@ impl<'a> Checker<'a> {
         self.error(self.span(name.at), format!("'{text}' {problem} '{}'", self.type_name(ty)))
     }
 
-    pub(super) fn subscript(&mut self, base: &'a ast::Expr, index: &'a ast::Expr, span: Span) -> Checked<ExprId> {
+    pub(super) fn subscript(
+        &mut self,
+        base: &'a ast::Expr,
+        index: &'a ast::Expr,
+        span: Span,
+    ) -> Checked<ExprId> {
         // `t.mips[m][c]` and `t.sample[s][c]` are each one access.
         if let ast::ExprKind::Index(member, level) = &base.kind
             && let ast::ExprKind::Member(object, path) = &member.kind
@@ -144,11 +179,17 @@ impl<'a> Checker<'a> {
     fn index(&mut self, base: ExprId, index: ExprId, span: Span) -> Checked<ExprId> {
         let base = self.decay(base);
         let (element, length) = match self.type_of(base) {
-            Type::Array(element, _) | Type::Object(Object::InputPatch(element, _) | Object::OutputPatch(element, _)) => {
+            // Lowering reports those that it finds to be run after all.
+            Type::Array(element, length) => {
+                (element, length.filter(|_| self.frame.is_reachable && self.context.depth == 0))
+            }
+            Type::Object(Object::InputPatch(element, _) | Object::OutputPatch(element, _)) => {
                 (element, None)
             }
-            Type::Vector(scalar, length) => (TypeId::scalar(scalar), Some(length)),
-            Type::Matrix { scalar, rows, columns, .. } => (TypeId::vector(scalar, columns), Some(rows)),
+            Type::Vector(scalar, length) => (TypeId::scalar(scalar), Some(length.into())),
+            Type::Matrix { scalar, rows, columns, .. } => {
+                (TypeId::vector(scalar, columns), Some(rows.into()))
+            }
             Type::Object(Object::Heap { samplers }) => {
                 let ty = self.program.types.intern(Type::Object(Object::HeapElement { samplers }));
                 let index = self.convert(index, TypeId::UINT)?;
@@ -156,7 +197,11 @@ impl<'a> Checker<'a> {
             }
             Type::Resource(handle) => {
                 let (coordinate, ty) = self.element_coordinate(base, handle, index)?;
-                return Ok(self.node(ExprKind::Element { resource: base, coordinate, sample: None }, ty, span));
+                return Ok(self.node(
+                    ExprKind::Element { resource: base, coordinate, sample: None },
+                    ty,
+                    span,
+                ));
             }
             _ => {
                 let overloaded = self.overloaded_operator("[]", base, &[index], span);
@@ -168,13 +213,17 @@ impl<'a> Checker<'a> {
             && !(0..length.into()).contains(&at)
         {
             let name = self.type_name(self.ty(base));
-            return self.error(self.span_of(index), format!("index {at} is out of bounds for '{name}'"));
+            return self
+                .error(self.span_of(index), format!("index {at} is out of bounds for '{name}'"));
         }
         Ok(self.node(ExprKind::Index(base, index), element, span))
     }
 
     fn not_subscriptable<T>(&mut self, base: ExprId) -> Checked<T> {
-        self.error(self.span_of(base), format!("'{}' cannot be subscripted", self.type_name(self.ty(base))))
+        self.error(
+            self.span_of(base),
+            format!("'{}' cannot be subscripted", self.type_name(self.ty(base))),
+        )
     }
 
     fn index_value(&mut self, index: ExprId) -> Checked<ExprId> {
@@ -182,12 +231,20 @@ impl<'a> Checker<'a> {
         match self.types().scalar(ty).filter(|_| self.types().leaf_count(ty) == 1) {
             Some(scalar) if scalar.is_signed_integer() => self.convert(index, TypeId::INT),
             Some(_) => self.convert(index, TypeId::UINT),
-            None => self.error(self.span_of(index), format!("an index must be a scalar, not '{}'", self.type_name(ty))),
+            None => self.error(
+                self.span_of(index),
+                format!("an index must be a scalar, not '{}'", self.type_name(ty)),
+            ),
         }
     }
 
     /// Also gives the element's type.
-    fn element_coordinate(&mut self, resource: ExprId, handle: Handle, index: ExprId) -> Checked<(ExprId, TypeId)> {
+    fn element_coordinate(
+        &mut self,
+        resource: ExprId,
+        handle: Handle,
+        index: ExprId,
+    ) -> Checked<(ExprId, TypeId)> {
         let is_addressable = handle.dimension != Some(Dimension::Cube)
             && matches!(handle.counter, None | Some(Counter::Explicit));
         let Some(element) = handle.contained.filter(|_| is_addressable) else {
@@ -217,7 +274,11 @@ impl<'a> Checker<'a> {
             ExprKind::Element { resource, coordinate, sample: Some(level) }
         } else {
             let arguments = smallvec![(role, level), (Role::Coordinate, coordinate)];
-            ExprKind::Method(Box::new(MethodCall { method: Method::Load, object: resource, arguments }))
+            ExprKind::Method(Box::new(MethodCall {
+                method: Method::Load,
+                object: resource,
+                arguments,
+            }))
         };
         Ok(self.node(kind, ty, span))
     }

@@ -16,7 +16,8 @@ struct Rest {
 
 impl Checker<'_> {
     fn atomic_arguments(&self, form: AtomicForm, arguments: &[ExprId]) -> Option<Rest> {
-        let (compare, rest) = arguments.split_at_checked(usize::from(form.op == AtomicOp::CompareExchange))?;
+        let (compare, rest) =
+            arguments.split_at_checked(usize::from(form.op == AtomicOp::CompareExchange))?;
         let (value, original) = match (rest, form.has_original) {
             (&[value], None | Some(false)) => (value, None),
             (&[value, original], None | Some(true)) => (value, Some(original)),
@@ -27,14 +28,23 @@ impl Checker<'_> {
     }
 
     /// `None` if the arguments do not fit.
-    pub(super) fn atomic_function(&mut self, form: AtomicForm, arguments: &[ExprId], span: Span) -> Option<Checked<ExprId>> {
+    pub(super) fn atomic_function(
+        &mut self,
+        form: AtomicForm,
+        arguments: &[ExprId],
+        span: Span,
+    ) -> Option<Checked<ExprId>> {
         let (&place, rest) = arguments.split_first()?;
         let rest = self.atomic_arguments(form, rest)?;
         let ty = self.ty(place);
         let scalar = self.types().scalar(ty).filter(|_| self.types().leaf_count(ty) == 1)?;
         let fits = match scalar {
-            Scalar::Float | Scalar::WideHalf => form.suffix == AtomicSuffix::Float || form.op == AtomicOp::Exchange,
-            Scalar::Int | Scalar::UInt | Scalar::Int64 | Scalar::UInt64 => form.suffix == AtomicSuffix::None,
+            Scalar::Float | Scalar::WideHalf => {
+                form.suffix == AtomicSuffix::Float || form.op == AtomicOp::Exchange
+            }
+            Scalar::Int | Scalar::UInt | Scalar::Int64 | Scalar::UInt64 => {
+                form.suffix == AtomicSuffix::None
+            }
             _ => false,
         };
         fits.then(|| {
@@ -62,11 +72,19 @@ impl Checker<'_> {
             AtomicSuffix::Float => Scalar::Float,
         };
         let scalar = if is_signed { scalar } else { scalar.to_unsigned() };
-        let target = self.convert(offset, TypeId::UINT).map(|offset| AtomicTarget::Bytes { buffer, offset });
+        let target =
+            self.convert(offset, TypeId::UINT).map(|offset| AtomicTarget::Bytes { buffer, offset });
         Some(target.and_then(|target| self.atomic(form.op, target, scalar, rest, span)))
     }
 
-    fn atomic(&mut self, op: AtomicOp, target: AtomicTarget, scalar: Scalar, rest: Rest, span: Span) -> Checked<ExprId> {
+    fn atomic(
+        &mut self,
+        op: AtomicOp,
+        target: AtomicTarget,
+        scalar: Scalar,
+        rest: Rest,
+        span: Span,
+    ) -> Checked<ExprId> {
         let ty = TypeId::scalar(scalar);
         let atomic = Atomic {
             op,

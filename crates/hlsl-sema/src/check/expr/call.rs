@@ -5,13 +5,18 @@ use hlsl_syntax::{Span, Symbol};
 
 use crate::builtins::names::{Builtin, builtin};
 use crate::check::lookup::Meaning;
-use crate::check::scope::{Entities, Entity, Query};
+use crate::check::scope::{Entities, Query};
 use crate::check::{Checked, Checker, Reported};
 use crate::hir::{ExprId, ExprKind, FunctionId, Modifiers, Operands};
 use crate::types::{Type, TypeId};
 
 impl<'a> Checker<'a> {
-    pub(super) fn call(&mut self, callee: &'a ast::Expr, written: &'a [ast::Expr], span: Span) -> Checked<ExprId> {
+    pub(super) fn call(
+        &mut self,
+        callee: &'a ast::Expr,
+        written: &'a [ast::Expr],
+        span: Span,
+    ) -> Checked<ExprId> {
         let mut arguments = Operands::with_capacity(written.len());
         for argument in written {
             arguments.extend(self.expr(argument).ok());
@@ -35,7 +40,10 @@ impl<'a> Checker<'a> {
     fn call_object(&mut self, object: ExprId, arguments: &[ExprId], span: Span) -> Checked<ExprId> {
         self.overloaded_operator("()", object, arguments, span).unwrap_or_else(|| {
             let name = self.type_name(self.ty(object));
-            self.error(self.span_of(object), format!("called object of type '{name}' is not a function"))
+            self.error(
+                self.span_of(object),
+                format!("called object of type '{name}' is not a function"),
+            )
         })
     }
 
@@ -47,9 +55,10 @@ impl<'a> Checker<'a> {
             {
                 (entities, is_member)
             }
-            None | Some(Meaning::Builtin(Builtin::Intrinsic(_) | Builtin::Atomic(_) | Builtin::Unsupported { .. })) => {
-                (Entities::new(), !path.qualifiers.is_empty())
-            }
+            None
+            | Some(Meaning::Builtin(
+                Builtin::Intrinsic(_) | Builtin::Atomic(_) | Builtin::Unsupported { .. },
+            )) => (Entities::new(), !path.qualifiers.is_empty()),
             Some(meaning) => return self.call_other(meaning, path, arguments, span),
         };
         // As in DXC, an intrinsic that fits is preferred even to the shader's own exact match.
@@ -73,9 +82,17 @@ impl<'a> Checker<'a> {
     }
 
     /// A constructor, or a variable with an `operator()`.
-    fn call_other(&mut self, meaning: Meaning, path: &'a Path, arguments: Operands, span: Span) -> Checked<ExprId> {
+    fn call_other(
+        &mut self,
+        meaning: Meaning,
+        path: &'a Path,
+        arguments: Operands,
+        span: Span,
+    ) -> Checked<ExprId> {
         let is_type = match &meaning {
-            Meaning::Declared { entities, .. } => entities.iter().all(|it| it.is_type_or_namespace()),
+            Meaning::Declared { entities, .. } => {
+                entities.iter().all(|it| it.is_type_or_namespace())
+            }
             Meaning::Builtin(builtin) => matches!(builtin, Builtin::Type(_) | Builtin::Template(_)),
         };
         if is_type {
@@ -88,12 +105,21 @@ impl<'a> Checker<'a> {
 
     /// Argument-dependent lookup: the namespaces of the arguments' types are searched too. Inside a
     /// template, that includes what they declare after it.
-    fn add_associated(&self, name: Symbol, arguments: &[ExprId], span: Span, entities: &mut Entities) {
+    fn add_associated(
+        &self,
+        name: Symbol,
+        arguments: &[ExprId],
+        span: Span,
+        entities: &mut Entities,
+    ) {
         let position = if self.context.depth > 0 { u32::MAX } else { span.first };
-        let types = arguments.iter().flat_map(|&it| self.with_bases(self.types().innermost(self.ty(it))));
+        let types =
+            arguments.iter().flat_map(|&it| self.with_bases(self.types().innermost(self.ty(it))));
         for scope in types.filter_map(|ty| self.scope_of_type(ty)) {
             let namespace = self.scopes.enclosing_namespace(scope);
-            for entity in self.scopes.find_member(namespace, Query { name, position, types_only: false }) {
+            for entity in
+                self.scopes.find_member(namespace, Query { name, position, types_only: false })
+            {
                 if entity.is_function() && !entities.contains(&entity) {
                     entities.push(entity);
                 }
@@ -101,7 +127,13 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn call_member(&mut self, object: ExprId, path: &'a Path, arguments: &[ExprId], span: Span) -> Checked<ExprId> {
+    fn call_member(
+        &mut self,
+        object: ExprId,
+        path: &'a Path,
+        arguments: &[ExprId],
+        span: Span,
+    ) -> Checked<ExprId> {
         let object = self.decay(object);
         if !matches!(self.type_of(object), Type::Struct(_)) {
             return self.builtin_method(object, &path.last, arguments, span);
@@ -124,7 +156,8 @@ impl<'a> Checker<'a> {
     ) -> Checked<ExprId> {
         let name_span = self.span(segment.name.at);
         let written = segment.arguments.as_deref();
-        let id = self.choose_overload(entities, segment.name.symbol, written, arguments, name_span)?;
+        let id =
+            self.choose_overload(entities, segment.name.symbol, written, arguments, name_span)?;
         self.call_function(id, object, arguments, span)
     }
 
@@ -146,7 +179,10 @@ impl<'a> Checker<'a> {
         self.add_associated(name, &all, span, &mut free);
 
         let fits = |this: &mut Self, entities: &Entities, arguments: &[ExprId]| {
-            !entities.is_empty() && this.attempt(|it| it.choose_overload(entities, name, None, arguments, span)).is_some()
+            !entities.is_empty()
+                && this
+                    .attempt(|it| it.choose_overload(entities, name, None, arguments, span))
+                    .is_some()
         };
         let uses_free = fits(self, &free, &all) && !fits(self, &members, others);
         let (entities, object, arguments) = match uses_free {
@@ -173,10 +209,12 @@ impl<'a> Checker<'a> {
             let object = match object {
                 Some(object) => self.as_owner(object, owner, span)?,
                 None => self.implicit_object(owner, span).ok_or(Reported).or_else(|_| {
-                    self.error(span, format!("call to non-static member function '{name}' without an object"))
+                    self.error(
+                        span,
+                        format!("call to non-static member function '{name}' without an object"),
+                    )
                 })?,
             };
-            self.mark_mutated(object);
             operands.push(object);
         }
         for &argument in arguments {
@@ -198,7 +236,12 @@ impl<'a> Checker<'a> {
         })
     }
 
-    pub(super) fn pass(&mut self, argument: ExprId, ty: TypeId, direction: Modifiers) -> Checked<ExprId> {
+    pub(super) fn pass(
+        &mut self,
+        argument: ExprId,
+        ty: TypeId,
+        direction: Modifiers,
+    ) -> Checked<ExprId> {
         if !direction.contains(Modifiers::OUT) {
             return self.convert(argument, ty);
         }

@@ -76,7 +76,9 @@ impl Checker<'_> {
                 ExprKind::Constant(constant.convert(from, to))
             }
             // As in DXC, the leading components of a vector can still be assigned to.
-            (Type::Vector(from, long), Type::Vector(to, short @ 2..), _) if from == to && short < long => {
+            (Type::Vector(from, long), Type::Vector(to, short @ 2..), _)
+                if from == to && short < long =>
+            {
                 ExprKind::Swizzle(value, (0..short).collect())
             }
             _ => ExprKind::Convert(value),
@@ -91,10 +93,13 @@ impl Checker<'_> {
         }
         let names = format!("from '{}' to '{}'", self.type_name(from), self.type_name(to));
         let span = self.span_of(value);
-        self.report(match self.conversion(from, to, Mode::Explicit).filter(|_| mode == Mode::Implicit) {
-            Some(_) => Diagnostic::error(span, format!("cannot implicitly convert {names}")).with_help("add a cast"),
-            None => Diagnostic::error(span, format!("cannot convert {names}")),
-        })
+        self.report(
+            match self.conversion(from, to, Mode::Explicit).filter(|_| mode == Mode::Implicit) {
+                Some(_) => Diagnostic::error(span, format!("cannot implicitly convert {names}"))
+                    .with_help("add a cast"),
+                None => Diagnostic::error(span, format!("cannot convert {names}")),
+            },
+        )
     }
 
     /// A `ConstantBuffer<T>` or `TextureBuffer<T>` can stand for its `T`.
@@ -111,7 +116,8 @@ impl Checker<'_> {
 
     /// The type, then its base, then that one's base.
     pub(in crate::check) fn with_bases(&self, ty: TypeId) -> impl Iterator<Item = TypeId> {
-        let base = |&ty: &TypeId| self.types().fields(ty).first().filter(|it| it.is_base).map(|it| it.ty);
+        let base =
+            |&ty: &TypeId| self.types().fields(ty).first().filter(|it| it.is_base).map(|it| it.ty);
         std::iter::successors(Some(ty), base)
     }
 
@@ -129,14 +135,22 @@ impl Checker<'_> {
     }
 
     /// The `operator T()` of `from` that gives `to`, or failing that something that converts to it.
-    pub(super) fn conversion_operator(&self, from: TypeId, to: TypeId, mode: Mode) -> Option<FunctionId> {
+    pub(super) fn conversion_operator(
+        &self,
+        from: TypeId,
+        to: TypeId,
+        mode: Mode,
+    ) -> Option<FunctionId> {
         let Type::Struct(id) = self.types()[from] else { return None };
-        let query = Query { name: Symbol::intern("operator"), position: u32::MAX, types_only: false };
+        let query =
+            Query { name: Symbol::intern("operator"), position: u32::MAX, types_only: false };
         let is_otherwise_possible = || self.conversion(from, to, mode).is_some();
         let rank = |entity| {
             let Entity::Function(id) = entity else { return None };
             let result = self.types().plain(self.program.functions[id].result);
-            let cost = self.conversion_cost(result, to).filter(|_| result == to || !is_otherwise_possible())?;
+            let cost = self
+                .conversion_cost(result, to)
+                .filter(|_| result == to || !is_otherwise_possible())?;
             Some((cost, id))
         };
         let operators = self.scopes.find_member(self.struct_scopes[id], query);
@@ -176,7 +190,9 @@ impl Checker<'_> {
         let is_matrix = |ty| matches!(types[ty], Type::Matrix { .. });
         let is_line = |rows, columns| rows == 1 || columns == 1;
         let fits = match (is_matrix(from), is_matrix(to)) {
-            _ if count == 1 => return Some(if to_count == 1 { Reshape::Same } else { Reshape::Splat }),
+            _ if count == 1 => {
+                return Some(if to_count == 1 { Reshape::Same } else { Reshape::Splat });
+            }
             _ if to_count == 1 => true,
             (true, true) => to_rows <= rows && to_columns <= columns,
             _ if is_line(rows, columns) && is_line(to_rows, to_columns) => to_count <= count,
@@ -193,11 +209,15 @@ impl Checker<'_> {
             if types.is_numeric(from) && types.is_numeric(to) {
                 return count >= to_count || types.shape(from) == Some((1, 1));
             }
-            let leaf_fits = |(from, to)| from == to || types.scalar(from).and(types.scalar(to)).is_some();
-            return count >= to_count && self.leaves(from).into_iter().zip(self.leaves(to)).all(leaf_fits);
+            let leaf_fits =
+                |(from, to)| from == to || types.scalar(from).and(types.scalar(to)).is_some();
+            return count >= to_count
+                && self.leaves(from).into_iter().zip(self.leaves(to)).all(leaf_fits);
         }
         let is_allowed = match (types[from], types[to]) {
-            (Type::Struct(_), Type::Struct(id)) => !self.is_2021() || types.structs[id].name.as_str().is_empty(),
+            (Type::Struct(_), Type::Struct(id)) => {
+                !self.is_2021() || types.structs[id].name.as_str().is_empty()
+            }
             (Type::Struct(_) | Type::Array(..), Type::Struct(_) | Type::Array(..)) => true,
             _ => false,
         };

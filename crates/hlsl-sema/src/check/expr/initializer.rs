@@ -9,7 +9,11 @@ use crate::types::{Object, Type, TypeId};
 
 impl<'a> Checker<'a> {
     /// The value that a variable of type `ty` starts with. It gives an open array its length.
-    pub(in crate::check) fn initializer(&mut self, written: &'a ast::Expr, ty: TypeId) -> Checked<ExprId> {
+    pub(in crate::check) fn initializer(
+        &mut self,
+        written: &'a ast::Expr,
+        ty: TypeId,
+    ) -> Checked<ExprId> {
         let ast::ExprKind::List(items) = &written.kind else {
             let value = self.expr(written)?;
             return self.convert(value, ty);
@@ -33,14 +37,20 @@ impl<'a> Checker<'a> {
     }
 
     /// `float3(a, b)`
-    pub(super) fn constructor(&mut self, ty: TypeId, operands: Operands, span: Span) -> Checked<ExprId> {
+    pub(super) fn constructor(
+        &mut self,
+        ty: TypeId,
+        operands: Operands,
+        span: Span,
+    ) -> Checked<ExprId> {
         let Some(shape) = self.types().shape(ty) else {
             return self.error(span, "constructors only defined for numeric base types");
         };
         if let [only] = operands[..] {
             let from = self.ty(only);
             let is_one_for_one = shape == (1, 1) && self.types().shape(from) == Some(shape);
-            let has_operator = self.conversion_operator(from, ty, super::convert::Mode::Explicit).is_some();
+            let has_operator =
+                self.conversion_operator(from, ty, super::convert::Mode::Explicit).is_some();
             if is_one_for_one || has_operator {
                 return self.cast(only, ty);
             }
@@ -48,7 +58,12 @@ impl<'a> Checker<'a> {
         self.construct(ty, operands, span)
     }
 
-    fn construct(&mut self, declared: TypeId, mut operands: Operands, span: Span) -> Checked<ExprId> {
+    fn construct(
+        &mut self,
+        declared: TypeId,
+        mut operands: Operands,
+        span: Span,
+    ) -> Checked<ExprId> {
         let mut ty = self.types().plain(declared);
         // The leaves of every element are alike, so one element's stand for them all.
         let element = self.types().innermost(ty);
@@ -61,24 +76,41 @@ impl<'a> Checker<'a> {
             count += self.types().leaf_count(self.ty(*operand));
         }
         if let Type::Array(inner, None) = self.types()[ty] {
-            let length = count.div_ceil(self.types().leaf_count(inner).max(1)).clamp(1, u32::MAX.into());
+            let length =
+                count.div_ceil(self.types().leaf_count(inner).max(1)).clamp(1, u32::MAX.into());
             ty = self.program.types.intern(Type::Array(inner, Some(length as u32)));
             self.limit_size(ty, span)?;
         }
         let wanted = self.types().leaf_count(ty);
         if count != wanted {
             let (amount, name) = (if count < wanted { "few" } else { "many" }, self.type_name(ty));
-            return self.error(span, format!("too {amount} elements to initialize '{name}' (expected {wanted}, have {count})"));
+            return self.error(
+                span,
+                format!(
+                    "too {amount} elements to initialize '{name}' (expected {wanted}, have {count})"
+                ),
+            );
         }
         match operands[..] {
-            [only] if matches!(self.types()[ty], Type::Scalar(_) | Type::Enum(_) | Type::String) => self.cast(only, ty),
+            [only]
+                if matches!(self.types()[ty], Type::Scalar(_) | Type::Enum(_) | Type::String) =>
+            {
+                self.cast(only, ty)
+            }
             _ => Ok(self.node(ExprKind::Construct(operands), ty, span)),
         }
     }
 
     /// Makes `operand` fit the leaves that start at `position` in the repeating `pattern`.
-    fn fit_operand(&mut self, operand: ExprId, pattern: &[TypeId], position: u64) -> Checked<ExprId> {
-        let leaf_at = |offset: usize| pattern.get((position as usize + offset) % pattern.len().max(1)).copied();
+    fn fit_operand(
+        &mut self,
+        operand: ExprId,
+        pattern: &[TypeId],
+        position: u64,
+    ) -> Checked<ExprId> {
+        let leaf_at = |offset: usize| {
+            pattern.get((position as usize + offset) % pattern.len().max(1)).copied()
+        };
         let first = leaf_at(0).unwrap_or(TypeId::INT);
         if matches!(self.type_of(operand), Type::Object(Object::HeapElement { .. })) {
             return self.convert(operand, first);
@@ -95,12 +127,20 @@ impl<'a> Checker<'a> {
             return Ok(operand);
         }
         let fits = |(offset, leaf): (usize, TypeId)| {
-            leaf_at(offset).is_none_or(|to| to == leaf || types.scalar(to).and(types.scalar(leaf)).is_some())
+            leaf_at(offset)
+                .is_none_or(|to| to == leaf || types.scalar(to).and(types.scalar(leaf)).is_some())
         };
         let is_value = !matches!(types[from], Type::Void | Type::Array(_, None));
         if is_value && self.leaves(from).into_iter().enumerate().all(fits) {
             return Ok(operand);
         }
-        self.error(span, format!("cannot initialize '{}' with '{}'", self.type_name(first), self.type_name(from)))
+        self.error(
+            span,
+            format!(
+                "cannot initialize '{}' with '{}'",
+                self.type_name(first),
+                self.type_name(from)
+            ),
+        )
     }
 }

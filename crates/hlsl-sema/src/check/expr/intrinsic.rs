@@ -20,19 +20,32 @@ pub(super) struct Fit {
 
 impl Checker<'_> {
     /// `None` if the arguments fit none of its signatures.
-    pub(super) fn intrinsic(&mut self, id: Intrinsic, arguments: &[ExprId], span: Span) -> Option<Checked<ExprId>> {
+    pub(super) fn intrinsic(
+        &mut self,
+        id: Intrinsic,
+        arguments: &[ExprId],
+        span: Span,
+    ) -> Option<Checked<ExprId>> {
         let family = Intrinsic::ROWS[id as usize].family;
         let fit = match (id, arguments) {
             (Intrinsic::Select, &[condition, yes, no]) => {
-                let is_plain = |&it: &ExprId| !matches!(self.type_of(it), Type::Struct(_) | Type::Array(..));
-                return arguments.iter().all(is_plain).then(|| self.select(condition, yes, no, span));
+                let is_plain =
+                    |&it: &ExprId| !matches!(self.type_of(it), Type::Struct(_) | Type::Array(..));
+                return arguments
+                    .iter()
+                    .all(is_plain)
+                    .then(|| self.select(condition, yes, no, span));
             }
             (Intrinsic::Mul, &[left, right]) => self.fit_product(left, right)?,
-            (Intrinsic::Transpose | Intrinsic::Determinant, &[matrix]) => self.fit_matrix(id, family, matrix)?,
+            (Intrinsic::Transpose | Intrinsic::Determinant, &[matrix]) => {
+                self.fit_matrix(id, family, matrix)?
+            }
             _ => self.fit_any(id.signatures(), family, arguments)?,
         };
         let operands = self.pass_all(&fit, arguments);
-        Some(operands.map(|operands| self.node(ExprKind::Intrinsic(id, operands), fit.result, span)))
+        Some(
+            operands.map(|operands| self.node(ExprKind::Intrinsic(id, operands), fit.result, span)),
+        )
     }
 
     pub(super) fn pass_all(&mut self, fit: &Fit, arguments: &[ExprId]) -> Checked<Operands> {
@@ -42,26 +55,40 @@ impl Checker<'_> {
 
     pub(super) fn no_intrinsic_fits(&mut self, name: Name, arguments: &[ExprId]) -> Reported {
         let message = format!("no matching function for call to '{}'", name.symbol);
-        let mut error = Diagnostic::error(self.span(name.at), message).with_note(self.describe_arguments(arguments));
+        let mut error = Diagnostic::error(self.span(name.at), message)
+            .with_note(self.describe_arguments(arguments));
         if let Some(Builtin::Intrinsic(id)) = builtin(name.symbol) {
             let counts: Vec<_> = id.signatures().iter().map(|it| it.parameters.len()).collect();
             if let [count] = counts[..]
                 && count != arguments.len()
             {
-                error = error.with_note(format!("it takes {count} argument{}", if count == 1 { "" } else { "s" }));
+                error = error.with_note(format!(
+                    "it takes {count} argument{}",
+                    if count == 1 { "" } else { "s" }
+                ));
             }
         }
         self.report(error)
     }
 
     /// What `T` is, given the arguments that have it.
-    fn generic_scalar(&self, family: Family, arguments: impl Iterator<Item = ExprId> + Clone) -> Option<Scalar> {
+    fn generic_scalar(
+        &self,
+        family: Family,
+        arguments: impl Iterator<Item = ExprId> + Clone,
+    ) -> Option<Scalar> {
         let mut scalars = arguments.clone().map(|it| self.types().scalar(self.ty(it)));
         let first = scalars.next()??;
         let met = scalars.try_fold(first, |met, scalar| Some(met.combine(scalar?)))?;
         // A literal too large for an `int` is not wrapped into one.
-        let natural = arguments.filter(|_| met == Scalar::LiteralInt).filter_map(|it| self.natural_scalar(it)).max();
-        natural.filter(|&it| it != Scalar::Int).and_then(|it| family.admit(it)).or(family.admit(met))
+        let natural = arguments
+            .filter(|_| met == Scalar::LiteralInt)
+            .filter_map(|it| self.natural_scalar(it))
+            .max();
+        natural
+            .filter(|&it| it != Scalar::Int)
+            .and_then(|it| family.admit(it))
+            .or(family.admit(met))
     }
 
     /// The smallest shape among the arguments. A single component goes with any.
@@ -80,7 +107,12 @@ impl Checker<'_> {
         })
     }
 
-    pub(super) fn fit_any(&mut self, signatures: &[Signature], family: Family, arguments: &[ExprId]) -> Option<Fit> {
+    pub(super) fn fit_any(
+        &mut self,
+        signatures: &[Signature],
+        family: Family,
+        arguments: &[ExprId],
+    ) -> Option<Fit> {
         let mut candidates = signatures.iter().filter(|it| it.parameters.len() == arguments.len());
         candidates.find_map(|signature| self.fit(signature, family, arguments))
     }
@@ -93,21 +125,33 @@ impl Checker<'_> {
             Some(_) => self.generic_scalar(family, generics)?,
             None => Scalar::Int,
         };
-        let is_open = |pattern: &Pattern| matches!(pattern.extent, Extent::AnyShape | Extent::AnyVector);
-        let shape = self.generic_shape(inputs().filter(|pair| is_open(pair.0)).map(|pair| pair.1))?;
+        let is_open =
+            |pattern: &Pattern| matches!(pattern.extent, Extent::AnyShape | Extent::AnyVector);
+        let shape =
+            self.generic_shape(inputs().filter(|pair| is_open(pair.0)).map(|pair| pair.1))?;
 
         let mut parameters = SmallVec::new();
         for (pattern, argument) in pairs() {
             let given = self.ty(argument);
             let ty = self.pattern_type(pattern, scalar, shape, given)?;
-            let (from, to) = if pattern.direction == Modifiers::IN { (given, ty) } else { (ty, given) };
+            let (from, to) =
+                if pattern.direction == Modifiers::IN { (given, ty) } else { (ty, given) };
             self.conversion(from, to, Mode::Implicit)?;
             parameters.push((ty, pattern.direction));
         }
-        Some(Fit { parameters, result: self.pattern_type(&signature.result, scalar, shape, TypeId::VOID)? })
+        Some(Fit {
+            parameters,
+            result: self.pattern_type(&signature.result, scalar, shape, TypeId::VOID)?,
+        })
     }
 
-    fn pattern_type(&mut self, pattern: &Pattern, generic: Scalar, shape: TypeId, given: TypeId) -> Option<TypeId> {
+    fn pattern_type(
+        &mut self,
+        pattern: &Pattern,
+        generic: Scalar,
+        shape: TypeId,
+        given: TypeId,
+    ) -> Option<TypeId> {
         let scalar = match pattern.base {
             Base::Generic => generic,
             Base::Named(spelling) => spelling.scalar(&self.program.options)?,
@@ -118,18 +162,25 @@ impl Checker<'_> {
                 return matches!(self.types()[ty], Type::Struct(_)).then_some(ty);
             }
             Base::Scene => {
-                let scene = Handle { acceleration_structure: true, ..Handle::new(ResourceClass::Srv) };
+                let scene =
+                    Handle { acceleration_structure: true, ..Handle::new(ResourceClass::Srv) };
                 return Some(self.program.types.intern(Type::Resource(scene)));
             }
             Base::Uav => {
-                return self.types().handle(given).filter(|it| it.class == ResourceClass::Uav).and(Some(given));
+                return self
+                    .types()
+                    .handle(given)
+                    .filter(|it| it.class == ResourceClass::Uav)
+                    .and(Some(given));
             }
         };
         match (pattern.extent, self.types()[shape]) {
             (Extent::AnyVector, Type::Matrix { rows, columns, .. }) => {
                 (rows == 1 || columns == 1).then(|| TypeId::vector(scalar, rows * columns))
             }
-            (Extent::AnyShape | Extent::AnyVector, _) => Some(self.types().with_scalar(shape, scalar)),
+            (Extent::AnyShape | Extent::AnyVector, _) => {
+                Some(self.types().with_scalar(shape, scalar))
+            }
             (extent, _) => Some(extent.of(scalar)),
         }
     }
@@ -138,11 +189,16 @@ impl Checker<'_> {
     fn fit_product(&self, left: ExprId, right: ExprId) -> Option<Fit> {
         let scalar = self.generic_scalar(Family::Numeric, [left, right].into_iter())?;
         let [a, b] = [left, right].map(|it| self.types().with_scalar(self.ty(it), scalar));
-        let (vector, matrix) = (|length| TypeId::vector(scalar, length), |rows, columns| TypeId::matrix(scalar, rows, columns));
+        let (vector, matrix) = (
+            |length| TypeId::vector(scalar, length),
+            |rows, columns| TypeId::matrix(scalar, rows, columns),
+        );
         let (a, b, result) = match (self.types()[a], self.types()[b]) {
             (Type::Scalar(_), _) => (a, b, b),
             (_, Type::Scalar(_)) => (a, b, a),
-            (Type::Vector(_, m), Type::Vector(_, n)) => (vector(m.min(n)), vector(m.min(n)), TypeId::scalar(scalar)),
+            (Type::Vector(_, m), Type::Vector(_, n)) => {
+                (vector(m.min(n)), vector(m.min(n)), TypeId::scalar(scalar))
+            }
             (Type::Vector(_, length), Type::Matrix { rows, columns, .. }) => {
                 let inner = length.min(rows);
                 (vector(inner), matrix(inner, columns), vector(columns))
@@ -168,7 +224,9 @@ impl Checker<'_> {
         };
         let side = rows.min(columns);
         let (parameter, result) = match id {
-            Intrinsic::Transpose => (TypeId::matrix(scalar, rows, columns), TypeId::matrix(scalar, columns, rows)),
+            Intrinsic::Transpose => {
+                (TypeId::matrix(scalar, rows, columns), TypeId::matrix(scalar, columns, rows))
+            }
             _ => (TypeId::matrix(scalar, side, side), TypeId::scalar(scalar)),
         };
         Some(Fit { parameters: smallvec![(parameter, Modifiers::IN)], result })

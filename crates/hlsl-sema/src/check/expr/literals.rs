@@ -22,7 +22,9 @@ impl Checker<'_> {
         let options = self.program.options;
         let conforms = options.version >= Version::V202x;
         let (value, scalar) = match literal {
-            Literal::String(text) => return self.node(ExprKind::String(text), TypeId::STRING, span),
+            Literal::String(text) => {
+                return self.node(ExprKind::String(text), TypeId::STRING, span);
+            }
             Literal::Bool(value) => (Constant::Bool(value), Scalar::Bool),
             Literal::Char(value) => (Constant::Int(value.into()), Scalar::Int),
             Literal::Int { value, unsigned, long, decimal } => {
@@ -58,7 +60,9 @@ impl Checker<'_> {
         use ExprKind::*;
         match self.program.exprs[value].kind {
             Conditional(_, yes, no) | Select(_, yes, no) => [Some(yes), Some(no)],
-            Swizzle(source, _) | Index(source, _) | Convert(source) | Comma(_, source) => [Some(source), None],
+            Swizzle(source, _) | Index(source, _) | Convert(source) | Comma(_, source) => {
+                [Some(source), None]
+            }
             _ => [None, None],
         }
     }
@@ -79,9 +83,11 @@ impl Checker<'_> {
     pub(super) fn natural_scalar(&self, value: ExprId) -> Option<Scalar> {
         match (self.types().scalar(self.ty(value))?, self.folded(value)) {
             (Scalar::LiteralInt, Some(constant)) => Some(fitting(constant.as_int(), true)),
-            (Scalar::LiteralInt, None) => {
-                self.literal_sources(value).into_iter().filter_map(|it| self.natural_scalar(it?)).max()
-            }
+            (Scalar::LiteralInt, None) => self
+                .literal_sources(value)
+                .into_iter()
+                .filter_map(|it| self.natural_scalar(it?))
+                .max(),
             (other, _) => Some(other.by_default()),
         }
     }

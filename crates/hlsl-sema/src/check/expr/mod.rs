@@ -120,9 +120,10 @@ impl<'a> Checker<'a> {
     /// Refuses a descriptor heap, and an element of one that nothing gives a type.
     fn first_class(&mut self, value: ExprId) -> Checked<ExprId> {
         match self.type_of(value) {
-            Type::Object(Object::Heap { .. } | Object::HeapElement { .. }) => {
-                self.error(self.span_of(value), "a descriptor heap's element must be converted to a resource type")
-            }
+            Type::Object(Object::Heap { .. } | Object::HeapElement { .. }) => self.error(
+                self.span_of(value),
+                "a descriptor heap's element must be converted to a resource type",
+            ),
             _ => Ok(value),
         }
     }
@@ -152,7 +153,10 @@ impl<'a> Checker<'a> {
         };
         self.require_complete(ty, span, "the operand of 'sizeof'")?;
         if !self.types().is_numeric(ty) || self.types().scalar(ty).is_some_and(Scalar::is_literal) {
-            return self.error(span, format!("invalid application of 'sizeof' to type '{}'", self.type_name(ty)));
+            return self.error(
+                span,
+                format!("invalid application of 'sizeof' to type '{}'", self.type_name(ty)),
+            );
         }
         let size = Layouts::new(self.types()).size(ty, Packing::Natural);
         Ok(self.constant(Constant::Int(size.into()), TypeId::UINT, span))
@@ -180,23 +184,33 @@ impl<'a> Checker<'a> {
                 let ty = self.program.types.intern(Type::Object(Object::Heap { samplers }));
                 Ok(self.node(ExprKind::Error, ty, span))
             }
-            Meaning::Builtin(_) => self.error(span, format!("'{}' does not refer to a value", name.symbol)),
+            Meaning::Builtin(_) => {
+                self.error(span, format!("'{}' does not refer to a value", name.symbol))
+            }
         }
     }
 
-    pub(super) fn entity_value(&mut self, entity: Entity, name: Symbol, span: Span) -> Checked<ExprId> {
+    pub(super) fn entity_value(
+        &mut self,
+        entity: Entity,
+        name: Symbol,
+        span: Span,
+    ) -> Checked<ExprId> {
         let (kind, ty) = match entity {
             Entity::Local(function, local) if self.frame.function == Some(function) => {
                 self.frame.facts[local].is_named = true;
                 (ExprKind::Local(local), self.frame.locals[local].ty)
             }
-            Entity::Local(..) => return self.error(span, format!("'{name}' belongs to an enclosing function")),
+            Entity::Local(..) => {
+                return self.error(span, format!("'{name}' belongs to an enclosing function"));
+            }
             Entity::Global(id) => (ExprKind::Global(id), self.program.globals[id].ty),
             Entity::Constant(value, ty) => (ExprKind::Constant(value), ty),
             Entity::String(text) => (ExprKind::String(text), TypeId::STRING),
             Entity::Field(owner, index) => {
                 let Some(object) = self.implicit_object(owner, span) else {
-                    return self.error(span, format!("invalid use of member '{name}' without an object"));
+                    return self
+                        .error(span, format!("invalid use of member '{name}' without an object"));
                 };
                 return self.field(object, index, span);
             }
@@ -212,7 +226,9 @@ impl<'a> Checker<'a> {
                 let local = LocalId::from_u32(0);
                 Ok(self.node(ExprKind::Local(local), self.frame.locals[local].ty, span))
             }
-            None => self.error(span, "invalid use of 'this' outside of a non-static member function"),
+            None => {
+                self.error(span, "invalid use of 'this' outside of a non-static member function")
+            }
         }
     }
 
@@ -232,9 +248,13 @@ impl<'a> Checker<'a> {
 
     pub(super) fn known_integer(&mut self, value: ExprId, what: &str) -> Checked<i64> {
         match self.constant_value(value) {
-            Some(Constant::Float(_)) => self.error(self.span_of(value), format!("{what} must be an integer")),
+            Some(Constant::Float(_)) => {
+                self.error(self.span_of(value), format!("{what} must be an integer"))
+            }
             Some(constant) => Ok(constant.as_int()),
-            None => self.error(self.span_of(value), format!("{what} must be a constant expression")),
+            None => {
+                self.error(self.span_of(value), format!("{what} must be a constant expression"))
+            }
         }
     }
 }

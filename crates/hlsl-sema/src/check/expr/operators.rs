@@ -54,7 +54,10 @@ impl<'a> Checker<'a> {
         match self.types().scalar(ty).filter(|_| !is_scoped) {
             Some(scalar) => Ok(scalar),
             None => {
-                let message = format!("operator '{token}' needs a scalar, vector or matrix, not '{}'", self.type_name(ty));
+                let message = format!(
+                    "operator '{token}' needs a scalar, vector or matrix, not '{}'",
+                    self.type_name(ty)
+                );
                 self.error(self.span_of(operand), message)
             }
         }
@@ -71,7 +74,12 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(super) fn unary(&mut self, op: UnaryOp, operand: &'a ast::Expr, span: Span) -> Checked<ExprId> {
+    pub(super) fn unary(
+        &mut self,
+        op: UnaryOp,
+        operand: &'a ast::Expr,
+        span: Span,
+    ) -> Checked<ExprId> {
         let token = ["+", "-", "!", "~"][op as usize];
         let operand = self.expr(operand)?;
         if self.is_struct(operand)
@@ -96,7 +104,13 @@ impl<'a> Checker<'a> {
         })
     }
 
-    pub(super) fn binary(&mut self, op: BinaryOp, left: ExprId, right: ExprId, span: Span) -> Checked<ExprId> {
+    pub(super) fn binary(
+        &mut self,
+        op: BinaryOp,
+        left: ExprId,
+        right: ExprId,
+        span: Span,
+    ) -> Checked<ExprId> {
         let (token, class) = describe(op);
         if (self.is_struct(left) || self.is_struct(right))
             && let Some(result) = self.overloaded_operator(token, left, &[right], span)
@@ -108,7 +122,11 @@ impl<'a> Checker<'a> {
         }
         let compares = matches!(class, Class::Equality | Class::Order);
         let (left, right) = match self.types().scalar(self.ty(left)).map(TypeId::scalar) {
-            Some(underlying) if compares && self.ty(left) == self.ty(right) && matches!(self.type_of(left), Type::Enum(_)) => {
+            Some(underlying)
+                if compares
+                    && self.ty(left) == self.ty(right)
+                    && matches!(self.type_of(left), Type::Enum(_)) =>
+            {
                 (self.cast(left, underlying)?, self.cast(right, underlying)?)
             }
             _ => (left, right),
@@ -139,7 +157,13 @@ impl<'a> Checker<'a> {
     }
 
     /// The components that both operands are converted to.
-    fn operation_scalar(&mut self, op: BinaryOp, left: ExprId, right: ExprId, span: Span) -> Checked<Scalar> {
+    fn operation_scalar(
+        &mut self,
+        op: BinaryOp,
+        left: ExprId,
+        right: ExprId,
+        span: Span,
+    ) -> Checked<Scalar> {
         let (token, class) = describe(op);
         let (a, b) = (self.operand_scalar(left, token), self.operand_scalar(right, token)?);
         let a = a?;
@@ -180,25 +204,49 @@ impl<'a> Checker<'a> {
         Some(types.with_scalar(shape, scalar))
     }
 
-    fn common_shape(&mut self, left: ExprId, right: ExprId, scalar: Scalar, span: Span) -> Checked<TypeId> {
+    fn common_shape(
+        &mut self,
+        left: ExprId,
+        right: ExprId,
+        scalar: Scalar,
+        span: Span,
+    ) -> Checked<TypeId> {
         let (a, b) = (self.ty(left), self.ty(right));
         match self.meet(a, b, scalar) {
             Some(ty) => Ok(ty),
-            None => self.error(span, format!("type mismatch between '{}' and '{}'", self.type_name(a), self.type_name(b))),
+            None => self.error(
+                span,
+                format!(
+                    "type mismatch between '{}' and '{}'",
+                    self.type_name(a),
+                    self.type_name(b)
+                ),
+            ),
         }
     }
 
     fn scalar_condition(&mut self, value: ExprId, what: &str, instead: &str) -> Checked<ExprId> {
         if self.types().shape(self.ty(value)).is_some_and(|shape| shape != (1, 1)) {
             let error = Diagnostic::error(self.span_of(value), format!("{what} must be scalar"));
-            return Err(self.report(error.with_help(format!("for non-scalar types use '{instead}'"))));
+            return Err(
+                self.report(error.with_help(format!("for non-scalar types use '{instead}'")))
+            );
         }
         self.convert(value, TypeId::BOOL)
     }
 
-    fn short_circuit(&mut self, op: BinaryOp, left: ExprId, right: ExprId, span: Span) -> Checked<ExprId> {
+    fn short_circuit(
+        &mut self,
+        op: BinaryOp,
+        left: ExprId,
+        right: ExprId,
+        span: Span,
+    ) -> Checked<ExprId> {
         let is_or = op == BinaryOp::Or;
-        let (what, instead) = ("operands for short-circuiting logical binary operator", if is_or { "or" } else { "and" });
+        let (what, instead) = (
+            "operands for short-circuiting logical binary operator",
+            if is_or { "or" } else { "and" },
+        );
         let left = self.scalar_condition(left, what, instead)?;
         let right = self.scalar_condition(right, what, instead)?;
         let decided = self.constant(Constant::Bool(is_or), TypeId::BOOL, span);
@@ -215,11 +263,21 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(super) fn conditional(&mut self, condition: ExprId, yes: ExprId, no: ExprId, span: Span) -> Checked<ExprId> {
+    pub(super) fn conditional(
+        &mut self,
+        condition: ExprId,
+        yes: ExprId,
+        no: ExprId,
+        span: Span,
+    ) -> Checked<ExprId> {
         if !self.is_2021() && self.ty(yes) != TypeId::VOID {
             return self.select(condition, yes, no, span);
         }
-        let condition = self.scalar_condition(condition, "condition for short-circuiting ternary operator", "select")?;
+        let condition = self.scalar_condition(
+            condition,
+            "condition for short-circuiting ternary operator",
+            "select",
+        )?;
         let ty = self.branch_type(yes, no, span)?;
         let (yes, no) = (self.convert(yes, ty)?, self.convert(no, ty)?);
         Ok(self.choice(condition, yes, no, span))
@@ -242,14 +300,22 @@ impl<'a> Checker<'a> {
     }
 
     /// Evaluates all three operands, and chooses for each component.
-    pub(super) fn select(&mut self, condition: ExprId, yes: ExprId, no: ExprId, span: Span) -> Checked<ExprId> {
+    pub(super) fn select(
+        &mut self,
+        condition: ExprId,
+        yes: ExprId,
+        no: ExprId,
+        span: Span,
+    ) -> Checked<ExprId> {
         self.operand_scalar(condition, "?:")?;
         let mut ty = self.branch_type(yes, no, span)?;
         let mut test = TypeId::BOOL;
         if self.types().leaf_count(self.ty(condition)) > 1 {
-            let fitted = self.types().scalar(ty).and_then(|it| self.meet(self.ty(condition), ty, it));
+            let fitted =
+                self.types().scalar(ty).and_then(|it| self.meet(self.ty(condition), ty, it));
             let Some(fitted) = fitted else {
-                return self.error(span, "the condition's dimensions do not match those of the result");
+                return self
+                    .error(span, "the condition's dimensions do not match those of the result");
             };
             (ty, test) = (fitted, self.types().with_scalar(fitted, Scalar::Bool));
         }
@@ -277,7 +343,13 @@ impl<'a> Checker<'a> {
         Ok(self.node(ExprKind::Assign { place, value }, self.ty(place), span))
     }
 
-    pub(super) fn step(&mut self, increment: bool, postfix: bool, place: &'a ast::Expr, span: Span) -> Checked<ExprId> {
+    pub(super) fn step(
+        &mut self,
+        increment: bool,
+        postfix: bool,
+        place: &'a ast::Expr,
+        span: Span,
+    ) -> Checked<ExprId> {
         let place = self.expr(place)?;
         if matches!(self.type_of(place), Type::Enum(_)) {
             return self.error(span, "cannot increment or decrement an enum");
@@ -287,7 +359,14 @@ impl<'a> Checker<'a> {
         self.update(op, place, one, postfix, span)
     }
 
-    fn update(&mut self, op: BinaryOp, place: ExprId, value: ExprId, postfix: bool, span: Span) -> Checked<ExprId> {
+    fn update(
+        &mut self,
+        op: BinaryOp,
+        place: ExprId,
+        value: ExprId,
+        postfix: bool,
+        span: Span,
+    ) -> Checked<ExprId> {
         let ty = self.ty(place);
         let scalar = self.operation_scalar(op, place, value, span)?;
         if describe(op).1 == Class::Arithmetic && self.types().scalar(ty) == Some(Scalar::Bool) {

@@ -41,7 +41,12 @@ fn is_promotion(from: Scalar, to: Scalar) -> bool {
     match (from, to) {
         (Min16Int, Int | Int64) | (Min16UInt, UInt | UInt64) => true,
         _ if from.is_float() => from < to && !from.is_literal(),
-        _ => from.is_integer() && to.is_integer() && !from.is_min_precision() && from.bits() < to.bits(),
+        _ => {
+            from.is_integer()
+                && to.is_integer()
+                && !from.is_min_precision()
+                && from.bits() < to.bits()
+        }
     }
 }
 
@@ -50,13 +55,19 @@ fn scalar_cost(from: Scalar, to: Scalar) -> u128 {
     let step = |from: Scalar, to: Scalar, sign: Cost, cast: Cost| match () {
         _ if from == to => 0,
         _ if from.is_literal() && from.is_float() == to.is_float() && !to.is_min_precision() => {
-            if from.by_default() == to { 0 } else { Cost::Inexact.weight() }
+            if from.by_default() == to {
+                0
+            } else {
+                Cost::Inexact.weight()
+            }
         }
         _ if is_promotion(from, to) => Cost::Promotion.weight(),
         _ if from.is_integer() && to.is_integer() && from.bits() == to.bits() => sign.weight(),
         _ => cast.weight(),
     };
-    let detour = from.is_literal() && from.is_float() != to.is_float() && !matches!(to, Scalar::Int | Scalar::Float);
+    let detour = from.is_literal()
+        && from.is_float() != to.is_float()
+        && !matches!(to, Scalar::Int | Scalar::Float);
     step(from, meeting, Cost::SignUp, Cost::CastUp)
         + step(meeting, to, Cost::SignDown, Cost::CastDown)
         + u128::from(detour)
@@ -87,11 +98,14 @@ impl<'a> Checker<'a> {
 
     fn call_cost(&self, id: FunctionId, arguments: &[TypeId]) -> Option<u128> {
         let mut total = 0;
-        for (parameter, &given) in self.program.functions[id].written_parameters().iter().zip(arguments) {
+        for (parameter, &given) in
+            self.program.functions[id].written_parameters().iter().zip(arguments)
+        {
             let wanted = self.types().plain(parameter.ty);
             if parameter.modifiers.contains(Modifiers::IN) || self.derives_from(given, wanted) {
                 total += self.conversion_cost(given, wanted).or_else(|| {
-                    self.conversion_operator(given, wanted, Mode::Implicit).map(|_| Cost::Operator.weight())
+                    self.conversion_operator(given, wanted, Mode::Implicit)
+                        .map(|_| Cost::Operator.weight())
                 })?;
             }
             if parameter.modifiers.contains(Modifiers::OUT) && !self.derives_from(given, wanted) {
@@ -114,12 +128,19 @@ impl<'a> Checker<'a> {
         for &entity in entities {
             let candidate = match entity {
                 Entity::Function(id) if written.is_none() => Some(id),
-                Entity::FunctionTemplate(id) => self.instance_for_call(id, written.unwrap_or_default(), &types, span),
+                Entity::FunctionTemplate(id) => {
+                    self.instance_for_call(id, written.unwrap_or_default(), &types, span)
+                }
                 _ => None,
             };
-            if let Some((id, cost)) = candidate.and_then(|id| Some((id, self.call_cost(id, &types)?))) {
+            if let Some((id, cost)) =
+                candidate.and_then(|id| Some((id, self.call_cost(id, &types)?)))
+            {
                 // A template's declaration and its definition each give an instance.
-                let is_worse = (self.sources[id].syntax.is_const, !self.program.functions[id].is_defined && self.sources[id].instance.is_some());
+                let is_worse = (
+                    self.sources[id].syntax.is_const,
+                    !self.program.functions[id].is_defined && self.sources[id].instance.is_some(),
+                );
                 ranked.push(((cost, Reverse(self.specificity(id)), is_worse), id));
             }
         }
@@ -131,12 +152,15 @@ impl<'a> Checker<'a> {
             }
             [best, ..] => return Ok(best.1),
             [] => {
-                let as_function = |entity: &Entity| if let Entity::Function(id) = *entity { Some(id) } else { None };
+                let as_function = |entity: &Entity| {
+                    if let Entity::Function(id) = *entity { Some(id) } else { None }
+                };
                 let shown: Vec<_> = entities.iter().filter_map(as_function).collect();
                 (format!("no matching function for call to '{name}'"), shown)
             }
         };
-        let mut error = Diagnostic::error(span, error).with_note(self.describe_arguments(arguments));
+        let mut error =
+            Diagnostic::error(span, error).with_note(self.describe_arguments(arguments));
         for &id in shown.iter().take(MAX_CANDIDATES_SHOWN) {
             error = error.with_label(self.program.functions[id].span, self.describe_candidate(id));
         }
@@ -157,7 +181,8 @@ impl<'a> Checker<'a> {
             };
             format!("{direction}{}", self.type_name(parameter.ty))
         };
-        let names: Vec<_> = self.program.functions[id].written_parameters().iter().map(describe).collect();
+        let names: Vec<_> =
+            self.program.functions[id].written_parameters().iter().map(describe).collect();
         format!("this candidate takes ({})", names.join(", "))
     }
 }

@@ -7,7 +7,6 @@ use crate::types::{Object, ResourceClass, Type, TypeId};
 
 impl Checker<'_> {
     pub(super) fn require_writable(&mut self, place: ExprId) -> Checked<()> {
-        self.mark_mutated(place);
         match self.why_read_only(place) {
             Some(reason) => self.error(self.span_of(place), reason),
             None => Ok(()),
@@ -22,26 +21,22 @@ impl Checker<'_> {
             return Ok(self.upcast(place, ty));
         }
         if self.conversion(ty, to, Mode::Implicit).is_none() {
-            let message = format!("cannot convert the output from '{}' to '{}'", self.type_name(ty), self.type_name(to));
+            let message = format!(
+                "cannot convert the output from '{}' to '{}'",
+                self.type_name(ty),
+                self.type_name(to)
+            );
             return self.error(self.span_of(place), message);
         }
         Ok(place)
     }
 
-    pub(super) fn mark_mutated(&mut self, mut place: ExprId) {
-        loop {
-            match self.program.exprs[place].kind {
-                ExprKind::Field(whole, _) | ExprKind::Index(whole, _) | ExprKind::Swizzle(whole, _) => place = whole,
-                ExprKind::Local(local) => return self.frame.locals[local].is_mutated = true,
-                _ => return,
-            }
-        }
-    }
-
     fn why_read_only(&self, place: ExprId) -> Option<String> {
         let constant = |name| Some(format!("cannot assign to '{name}', which is const"));
         match self.program.exprs[place].kind {
-            ExprKind::Local(local) if self.frame.facts[local].is_const => constant(self.frame.locals[local].name),
+            ExprKind::Local(local) if self.frame.facts[local].is_const => {
+                constant(self.frame.locals[local].name)
+            }
             ExprKind::Local(_) => None,
             ExprKind::Global(id) => match &self.program.globals[id] {
                 global if matches!(global.storage, Storage::Uniform(_)) => Some(format!(
@@ -51,24 +46,31 @@ impl Checker<'_> {
                 global if global.modifiers.contains(Modifiers::CONST) => constant(global.name),
                 _ => None,
             },
-            ExprKind::Field(whole, index) => match &self.types().fields(self.ty(whole))[index as usize] {
-                field if field.modifiers.contains(Modifiers::CONST) => constant(field.name),
-                _ => self.why_read_only(whole),
-            },
+            ExprKind::Field(whole, index) => {
+                match &self.types().fields(self.ty(whole))[index as usize] {
+                    field if field.modifiers.contains(Modifiers::CONST) => constant(field.name),
+                    _ => self.why_read_only(whole),
+                }
+            }
             ExprKind::Index(whole, _) => match self.type_of(whole) {
                 Type::Object(Object::InputPatch(..) | Object::OutputPatch(..)) => {
                     Some("cannot assign to a patch's control point".into())
                 }
                 _ => self.why_read_only(whole),
             },
-            ExprKind::Swizzle(_, ref picks) if (1..picks.len()).any(|at| picks[..at].contains(&picks[at])) => {
+            ExprKind::Swizzle(_, ref picks)
+                if (1..picks.len()).any(|at| picks[..at].contains(&picks[at])) =>
+            {
                 Some("vector is not assignable (contains duplicate components)".into())
             }
             ExprKind::Swizzle(whole, _) => self.why_read_only(whole),
             ExprKind::Element { resource, .. } | ExprKind::Contents(resource) => {
                 let ty = self.ty(resource);
-                let is_writable = self.types().handle(ty).is_some_and(|it| it.class == ResourceClass::Uav);
-                (!is_writable).then(|| format!("cannot write to a '{}', which is read-only", self.type_name(ty)))
+                let is_writable =
+                    self.types().handle(ty).is_some_and(|it| it.class == ResourceClass::Uav);
+                (!is_writable).then(|| {
+                    format!("cannot write to a '{}', which is read-only", self.type_name(ty))
+                })
             }
             _ => Some("expression is not assignable".into()),
         }

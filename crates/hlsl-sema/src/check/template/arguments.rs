@@ -15,7 +15,10 @@ use crate::types::{Scalar, Type};
 pub type Bindings = SmallVec<[Option<Argument>; 3]>;
 
 impl<'a> Checker<'a> {
-    pub(in crate::check) fn type_argument(&mut self, argument: &'a TemplateArgument) -> Checked<Qualified> {
+    pub(in crate::check) fn type_argument(
+        &mut self,
+        argument: &'a TemplateArgument,
+    ) -> Checked<Qualified> {
         match argument {
             TemplateArgument::Type(name) => self.written_type(name),
             TemplateArgument::Value(expr) => match &expr.kind {
@@ -25,18 +28,32 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(in crate::check) fn value_argument(&mut self, argument: &'a TemplateArgument) -> Checked<i64> {
+    pub(in crate::check) fn value_argument(
+        &mut self,
+        argument: &'a TemplateArgument,
+    ) -> Checked<i64> {
         let value = match argument {
             TemplateArgument::Value(expr) => self.expr(expr)?,
             TemplateArgument::Type(name) => match &name.specifiers.ty {
-                TypeSpecifier::Named(path) if name.dimensions.is_empty() => self.path_value(path)?,
-                _ => return self.error(self.argument_span(argument), "this template argument must be a value"),
+                TypeSpecifier::Named(path) if name.dimensions.is_empty() => {
+                    self.path_value(path)?
+                }
+                _ => {
+                    return self.error(
+                        self.argument_span(argument),
+                        "this template argument must be a value",
+                    );
+                }
             },
         };
         self.known_integer(value, "a template argument")
     }
 
-    pub(super) fn argument(&mut self, argument: &'a TemplateArgument, is_value: bool) -> Checked<Argument> {
+    pub(super) fn argument(
+        &mut self,
+        argument: &'a TemplateArgument,
+        is_value: bool,
+    ) -> Checked<Argument> {
         if is_value {
             return self.value_argument(argument).map(Argument::Value);
         }
@@ -56,7 +73,10 @@ impl<'a> Checker<'a> {
             return self.error(span, format!("too many template arguments for '{name}'"));
         }
         let evaluate = |(index, parameter): (usize, &TemplateParameter)| {
-            written.get(index).map(|it| self.argument(it, parameter.value_type.is_some())).transpose()
+            written
+                .get(index)
+                .map(|it| self.argument(it, parameter.value_type.is_some()))
+                .transpose()
         };
         parameters.iter().enumerate().map(evaluate).collect()
     }
@@ -82,29 +102,39 @@ impl<'a> Checker<'a> {
             let earlier = announced.parameters.get(index).and_then(|it| it.default.as_ref());
             let default = match &parameter.default {
                 Some(default) => Some((default, context)),
-                None => earlier.map(|it| (it, Context { start: announced.context.start, ..context })),
+                None => {
+                    earlier.map(|it| (it, Context { start: announced.context.start, ..context }))
+                }
             };
             let argument = match (bindings.get(index).copied().flatten(), default) {
                 (Some(argument), _) => argument,
-                (None, Some((default, context))) => {
-                    self.within(context, |this| this.argument(default, parameter.value_type.is_some()))?
-                }
+                (None, Some((default, context))) => self.within(context, |this| {
+                    this.argument(default, parameter.value_type.is_some())
+                })?,
                 (None, None) => return self.error(span, "too few template arguments"),
             };
-            arguments.push(self.within(context, |this| this.bind_parameter(parameter, argument, span))?);
+            arguments
+                .push(self.within(context, |this| this.bind_parameter(parameter, argument, span))?);
         }
         Ok((arguments, context))
     }
 
-    fn bind_parameter(&mut self, parameter: &'a TemplateParameter, argument: Argument, span: Span) -> Checked<Argument> {
+    fn bind_parameter(
+        &mut self,
+        parameter: &'a TemplateParameter,
+        argument: Argument,
+        span: Span,
+    ) -> Checked<Argument> {
         let (argument, entity) = match (argument, &parameter.value_type) {
             (Argument::Type(ty), None) => (argument, Entity::Type(ty)),
             (Argument::Value(value), Some(ty)) => {
                 let ty = self.written_type(ty)?.ty;
                 let is_scalar = matches!(self.types()[ty], Type::Scalar(_) | Type::Enum(_));
-                let Some(scalar) = self.types().scalar(ty).filter(|it| is_scalar && !it.is_float()) else {
+                let Some(scalar) = self.types().scalar(ty).filter(|it| is_scalar && !it.is_float())
+                else {
                     let name = self.type_name(ty);
-                    return self.error(span, format!("a template parameter cannot have type '{name}'"));
+                    return self
+                        .error(span, format!("a template parameter cannot have type '{name}'"));
                 };
                 let value = Constant::Int(value).convert(Scalar::Int64, scalar);
                 (Argument::Value(value.as_int()), Entity::Constant(value, ty))

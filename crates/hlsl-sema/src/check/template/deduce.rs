@@ -1,6 +1,8 @@
 //! Works out a template's arguments by laying the syntax of a type over an actual type.
 
-use hlsl_syntax::ast::{self, ExprKind, Modifiers, Path, Specifiers, TemplateArgument, TemplateParameter, TypeSpecifier};
+use hlsl_syntax::ast::{
+    self, ExprKind, Modifiers, Path, Specifiers, TemplateArgument, TemplateParameter, TypeSpecifier,
+};
 
 use super::arguments::Bindings;
 use super::{Argument, Arguments};
@@ -32,12 +34,14 @@ impl<'a> Deduction<'a> {
 
     fn parameter(&self, path: &Path) -> Option<usize> {
         let is_bare = !path.rooted && path.qualifiers.is_empty() && path.last.arguments.is_none();
-        let is_it = |it: &TemplateParameter| it.name.is_some_and(|it| it.symbol == path.last.name.symbol);
+        let is_it =
+            |it: &TemplateParameter| it.name.is_some_and(|it| it.symbol == path.last.name.symbol);
         self.parameters.iter().position(is_it).filter(|_| is_bare)
     }
 
     fn bind(&mut self, index: usize, argument: Argument) -> Option<()> {
-        (*self.bindings[index].get_or_insert(argument) == argument || index < self.fixed).then_some(())
+        (*self.bindings[index].get_or_insert(argument) == argument || index < self.fixed)
+            .then_some(())
     }
 
     /// How much of a type the syntax pins down, for choosing between two patterns that both match.
@@ -54,12 +58,16 @@ impl<'a> Deduction<'a> {
         const CONCRETE: usize = 4;
         let of_argument = |argument: &TemplateArgument| match argument {
             TemplateArgument::Type(name) => self.specificity(&name.specifiers, &name.dimensions),
-            TemplateArgument::Value(ast::Expr { kind: ExprKind::Path(path), .. }) => self.path_specificity(path),
+            TemplateArgument::Value(ast::Expr { kind: ExprKind::Path(path), .. }) => {
+                self.path_specificity(path)
+            }
             TemplateArgument::Value(_) => 1,
         };
         match &path.last.arguments {
             _ if self.parameter(path).is_some() => 0,
-            Some(arguments) => 1 + arguments.iter().map(|it| of_argument(it).min(CONCRETE - 2)).sum::<usize>(),
+            Some(arguments) => {
+                1 + arguments.iter().map(|it| of_argument(it).min(CONCRETE - 2)).sum::<usize>()
+            }
             None => 2 * CONCRETE,
         }
     }
@@ -105,18 +113,30 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn deduce_expr(&mut self, deduction: &mut Deduction<'a>, pattern: &'a ast::Expr, actual: Argument) -> Option<()> {
+    fn deduce_expr(
+        &mut self,
+        deduction: &mut Deduction<'a>,
+        pattern: &'a ast::Expr,
+        actual: Argument,
+    ) -> Option<()> {
         match &pattern.kind {
             ExprKind::Path(path) => self.deduce_path(deduction, path, actual),
             _ => Some(()),
         }
     }
 
-    fn deduce_path(&mut self, deduction: &mut Deduction<'a>, path: &'a Path, actual: Argument) -> Option<()> {
+    fn deduce_path(
+        &mut self,
+        deduction: &mut Deduction<'a>,
+        path: &'a Path,
+        actual: Argument,
+    ) -> Option<()> {
         if let Some(index) = deduction.parameter(path) {
             return deduction.bind(index, actual);
         }
-        let (Some(patterns), Argument::Type(actual)) = (&path.last.arguments, actual) else { return Some(()) };
+        let (Some(patterns), Argument::Type(actual)) = (&path.last.arguments, actual) else {
+            return Some(());
+        };
         // A qualifier that names a parameter fails here, and tells nothing.
         let meaning = self.attempt(|this| this.find_path(path, true)).flatten();
         match meaning.and_then(|meaning| self.arguments_for(&meaning, actual.ty)) {

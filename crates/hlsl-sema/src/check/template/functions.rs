@@ -39,9 +39,13 @@ impl<'a> Checker<'a> {
                 if scalar.is_some() != literals {
                     continue;
                 }
-                let ty = scalar.map_or(ty, |scalar| self.types().with_scalar(ty, scalar.by_default()));
-                let (specifiers, dimensions) = (&parameter.specifiers, &parameter.declarator.dimensions);
-                self.within(outside, |this| this.deduce_type(&mut deduction, specifiers, dimensions, ty.into()))?;
+                let ty =
+                    scalar.map_or(ty, |scalar| self.types().with_scalar(ty, scalar.by_default()));
+                let (specifiers, dimensions) =
+                    (&parameter.specifiers, &parameter.declarator.dimensions);
+                self.within(outside, |this| {
+                    this.deduce_type(&mut deduction, specifiers, dimensions, ty.into())
+                })?;
             }
             deduction.fix_bound();
         }
@@ -49,12 +53,18 @@ impl<'a> Checker<'a> {
     }
 
     /// As in C++, a signature that fails for these arguments is no error: it is just no candidate.
-    fn function_instance(&mut self, id: TemplateId, bindings: &Bindings, span: Span) -> Option<FunctionId> {
+    fn function_instance(
+        &mut self,
+        id: TemplateId,
+        bindings: &Bindings,
+        span: Span,
+    ) -> Option<FunctionId> {
         if let Some(Entity::Function(known)) = self.known_instance(id, bindings) {
             return Some(known);
         }
         let pattern = self.templates.all[id].pattern;
-        let (arguments, context) = self.attempt(|this| this.bind_parameters(pattern, pattern, bindings, span))?;
+        let (arguments, context) =
+            self.attempt(|this| this.bind_parameters(pattern, pattern, bindings, span))?;
         if let Some(&Entity::Function(known)) = self.templates.all[id].instances.get(&arguments) {
             return Some(known);
         }
@@ -73,7 +83,8 @@ impl<'a> Checker<'a> {
         let Some((template, _)) = self.sources[id].instance else { return (usize::MAX, 0) };
         let pattern = self.templates.all[template].pattern;
         let deduction = Deduction::new(pattern.parameters, Bindings::new());
-        let of = |it: &ast::Parameter| deduction.specificity(&it.specifiers, &it.declarator.dimensions);
+        let of =
+            |it: &ast::Parameter| deduction.specificity(&it.specifiers, &it.declarator.dimensions);
         let parameters = function_of(pattern.decl).map_or(&[][..], |it| &it.parameters);
         (parameters.iter().map(of).sum(), -(pattern.parameters.len() as isize))
     }
@@ -84,7 +95,8 @@ impl<'a> Checker<'a> {
         let qualifier = self.qualifying_scope(path.rooted, &path.qualifiers)?;
         let home = qualifier.unwrap_or(self.context.scope);
         let (function, source) = self.in_scope(home, |this| this.signature(syntax, home))?;
-        let types: Vec<_> = function.written_parameters().iter().map(|it| self.types().plain(it.ty)).collect();
+        let types: Vec<_> =
+            function.written_parameters().iter().map(|it| self.types().plain(it.ty)).collect();
         let written = path.last.arguments.as_deref().unwrap_or_default();
         let mut matches = Vec::new();
         for Declared { entity, .. } in self.scopes.own(home, function.name).to_vec() {
@@ -98,7 +110,8 @@ impl<'a> Checker<'a> {
             matches.extend(candidate.filter(|&id| self.is_redeclared_by(id, &function, syntax)));
         }
         let Some(best) = matches.iter().map(|&id| self.specificity(id)).max() else {
-            let message = format!("no function template matches the specialization of '{}'", function.name);
+            let message =
+                format!("no function template matches the specialization of '{}'", function.name);
             return self.error(span, message);
         };
         // The template's declaration and its definition each have an instance.
@@ -113,17 +126,28 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    fn instance_for_result(&mut self, id: TemplateId, result: TypeId, span: Span) -> Option<FunctionId> {
+    fn instance_for_result(
+        &mut self,
+        id: TemplateId,
+        result: TypeId,
+        span: Span,
+    ) -> Option<FunctionId> {
         let pattern = self.templates.all[id].pattern;
         let syntax = function_of(pattern.decl)?;
         let mut deduction = Deduction::new(pattern.parameters, Bindings::new());
         let (specifiers, dimensions) = (&syntax.specifiers, &syntax.result_dimensions);
-        self.within(pattern.context, |this| this.deduce_type(&mut deduction, specifiers, dimensions, result.into()))?;
+        self.within(pattern.context, |this| {
+            this.deduce_type(&mut deduction, specifiers, dimensions, result.into())
+        })?;
         self.function_instance(id, &deduction.bindings, span)
     }
 
     /// `template<class T> void Box<T>::f() {}`, or `template<class T> void Plain::f(T) {}`.
-    pub(super) fn declare_outside_member(&mut self, pattern: Pattern<'a>, path: &'a Path) -> Checked<()> {
+    pub(super) fn declare_outside_member(
+        &mut self,
+        pattern: Pattern<'a>,
+        path: &'a Path,
+    ) -> Checked<()> {
         let (owner, outer) = path.qualifiers.split_last().ok_or(Reported)?;
         if owner.arguments.is_none() {
             let scope = self.qualifying_scope(path.rooted, &path.qualifiers)?.ok_or(Reported)?;
@@ -135,7 +159,10 @@ impl<'a> Checker<'a> {
         let scope = self.qualifying_scope(path.rooted, outer)?;
         let meaning = self.resolve_in(scope, owner.name, true)?;
         let Some(id) = self.type_template_in(&meaning) else {
-            return self.error(self.span(owner.name.at), format!("'{}' is not a template", owner.name.symbol));
+            return self.error(
+                self.span(owner.name.at),
+                format!("'{}' is not a template", owner.name.symbol),
+            );
         };
         self.templates.all[id].outside_members.push(pattern);
         Ok(())
@@ -151,17 +178,25 @@ impl<'a> Checker<'a> {
                 patterns.push(self.templates.all[template].pattern);
             }
         }
-        let bindings: Bindings = self.sources[id].instance.iter().flat_map(|it| &it.1).copied().map(Some).collect();
+        let bindings: Bindings =
+            self.sources[id].instance.iter().flat_map(|it| &it.1).copied().map(Some).collect();
         for pattern in patterns {
-            let Some(syntax) = function_of(pattern.decl).filter(|it| it.body.is_some()) else { continue };
-            if syntax.name.last.name.symbol != self.program.functions[id].name || pattern.parameters.len() != bindings.len() {
+            let Some(syntax) = function_of(pattern.decl).filter(|it| it.body.is_some()) else {
+                continue;
+            };
+            if syntax.name.last.name.symbol != self.program.functions[id].name
+                || pattern.parameters.len() != bindings.len()
+            {
                 continue;
             }
             let definition = self.attempt(|this| {
-                let (_, inner) = this.within(context, |it| it.bind_parameters(pattern, pattern, &bindings, span))?;
+                let (_, inner) = this
+                    .within(context, |it| it.bind_parameters(pattern, pattern, &bindings, span))?;
                 this.within(inner, |this| this.signature(syntax, home))
             });
-            if let Some((function, source)) = definition.filter(|it| self.is_redeclared_by(id, &it.0, syntax)) {
+            if let Some((function, source)) =
+                definition.filter(|it| self.is_redeclared_by(id, &it.0, syntax))
+            {
                 return self.adopt_definition(id, function, source);
             }
         }
@@ -172,7 +207,9 @@ impl<'a> Checker<'a> {
     fn outside_definitions(&mut self, home: ScopeId, span: Span) -> Vec<Pattern<'a>> {
         let ScopeKind::Struct(owner) = self.scopes[home].kind else { return Vec::new() };
         let ty = self.program.types.intern(Type::Struct(owner));
-        let Some((id, arguments)) = self.templates.origins.get(&ty).cloned() else { return Vec::new() };
+        let Some((id, arguments)) = self.templates.origins.get(&ty).cloned() else {
+            return Vec::new();
+        };
         let members = self.templates.all[id].outside_members.clone();
         let place = |pattern: Pattern<'a>| {
             let segment = function_of(pattern.decl)?.name.qualifiers.last()?;

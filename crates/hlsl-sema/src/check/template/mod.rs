@@ -7,8 +7,8 @@ mod functions;
 mod structs;
 
 use cranelift_entity::{PrimaryMap, entity_impl};
-use hlsl_syntax::ast::{Decl, Name, Path, TemplateParameter, TypeSpecifier};
 use hlsl_syntax::Span;
+use hlsl_syntax::ast::{Decl, Name, Path, TemplateParameter, TypeSpecifier};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -74,7 +74,11 @@ fn declared_path(decl: &Decl) -> Option<&Path> {
 }
 
 impl<'a> Checker<'a> {
-    pub(super) fn declare_template(&mut self, parameters: &'a [TemplateParameter], decl: &'a Decl) -> Checked<()> {
+    pub(super) fn declare_template(
+        &mut self,
+        parameters: &'a [TemplateParameter],
+        decl: &'a Decl,
+    ) -> Checked<()> {
         let pattern = Pattern { parameters, decl, context: self.context };
         let path = declared_path(decl);
         let name = match decl {
@@ -88,8 +92,12 @@ impl<'a> Checker<'a> {
         };
         self.require_2021(self.span(name.at), "templates");
         match (decl, path) {
-            (Decl::Function(function), _) if parameters.is_empty() => self.specialize_function(function),
-            (Decl::Function(_) | Decl::Template { .. }, Some(path)) if !path.qualifiers.is_empty() => {
+            (Decl::Function(function), _) if parameters.is_empty() => {
+                self.specialize_function(function)
+            }
+            (Decl::Function(_) | Decl::Template { .. }, Some(path))
+                if !path.qualifiers.is_empty() =>
+            {
                 self.declare_outside_member(pattern, path)
             }
             (Decl::Function(_), _) => {
@@ -108,13 +116,21 @@ impl<'a> Checker<'a> {
                 self.bind(name, Entity::VariableTemplate(id));
                 Ok(())
             }
-            _ => self.error(self.span(name.at), "a template's static member must be defined inside it"),
+            _ => self
+                .error(self.span(name.at), "a template's static member must be defined inside it"),
         }
     }
 
     fn add_template(&mut self, name: Name, pattern: Pattern<'a>) -> TemplateId {
         let (specializations, outside_members, instances) = Default::default();
-        let template = Template { name, pattern, announced: pattern, specializations, outside_members, instances };
+        let template = Template {
+            name,
+            pattern,
+            announced: pattern,
+            specializations,
+            outside_members,
+            instances,
+        };
         self.templates.all.push(template)
     }
 
@@ -141,7 +157,11 @@ impl<'a> Checker<'a> {
             format!("too many template instantiations: the limit is {MAX_INSTANCES}")
         } else {
             let instantiated_at = self.context.instantiated_at.or(Some(span));
-            return Ok(Context { instantiated_at, depth: self.context.depth + 1, ..pattern.context });
+            return Ok(Context {
+                instantiated_at,
+                depth: self.context.depth + 1,
+                ..pattern.context
+            });
         };
         self.irrevocably(|this| this.error(span, limit))
     }

@@ -28,7 +28,11 @@ fn is_defined(pattern: &Pattern) -> bool {
 }
 
 impl<'a> Checker<'a> {
-    pub(super) fn declare_struct_template(&mut self, pattern: Pattern<'a>, path: &'a Path) -> Checked<()> {
+    pub(super) fn declare_struct_template(
+        &mut self,
+        pattern: Pattern<'a>,
+        path: &'a Path,
+    ) -> Checked<()> {
         let (name, span) = (path.last.name, self.span(path.last.name.at));
         if path.last.arguments.is_some() {
             let meaning = self.resolve_path(path, true)?;
@@ -43,8 +47,13 @@ impl<'a> Checker<'a> {
                 let count = self.types().structs.len();
                 let ty = self.instantiate_type(id, &path.last)?.ty;
                 let is_new = self.types().structs.len() > count;
-                if !is_new && matches!(self.types()[ty], Type::Struct(it) if self.struct_span_differs(it, span)) {
-                    return self.error(span, format!("explicit specialization of '{}' after instantiation", name.symbol));
+                if !is_new
+                    && matches!(self.types()[ty], Type::Struct(it) if self.struct_span_differs(it, span))
+                {
+                    return self.error(
+                        span,
+                        format!("explicit specialization of '{}' after instantiation", name.symbol),
+                    );
                 }
             }
             return Ok(());
@@ -72,7 +81,11 @@ impl<'a> Checker<'a> {
         definition.is_complete && definition.span != Some(span)
     }
 
-    pub(in crate::check) fn instantiate_type(&mut self, id: TemplateId, segment: &'a Segment) -> Checked<Qualified> {
+    pub(in crate::check) fn instantiate_type(
+        &mut self,
+        id: TemplateId,
+        segment: &'a Segment,
+    ) -> Checked<Qualified> {
         match self.instantiate(id, segment)? {
             Entity::Type(ty) => Ok(ty),
             _ => Err(Reported),
@@ -80,22 +93,34 @@ impl<'a> Checker<'a> {
     }
 
     /// The struct, aliased type or variable that the template gives for these arguments.
-    pub(in crate::check) fn instantiate(&mut self, id: TemplateId, segment: &'a Segment) -> Checked<Entity> {
+    pub(in crate::check) fn instantiate(
+        &mut self,
+        id: TemplateId,
+        segment: &'a Segment,
+    ) -> Checked<Entity> {
         let span = self.span(segment.name.at);
         let Some(written) = &segment.arguments else {
-            return self.error(span, format!("use of template '{}' requires template arguments", segment.name.symbol));
+            return self.error(
+                span,
+                format!("use of template '{}' requires template arguments", segment.name.symbol),
+            );
         };
         let bindings = self.written_arguments(id, written, span)?;
-        if let Some(entity) = self.known_instance(id, &bindings).filter(|&it| !self.awaits_definition(it)) {
+        if let Some(entity) =
+            self.known_instance(id, &bindings).filter(|&it| !self.awaits_definition(it))
+        {
             return Ok(entity);
         }
         let template = &self.templates.all[id];
         let (pattern, name) = (template.pattern, template.name);
-        let (arguments, context) = self.bind_parameters(pattern, template.announced, &bindings, span)?;
+        let (arguments, context) =
+            self.bind_parameters(pattern, template.announced, &bindings, span)?;
         let known = self.templates.all[id].instances.get(&arguments).copied();
         let entity = match (pattern.decl, known) {
             (_, Some(entity)) if !self.awaits_definition(entity) => return Ok(entity),
-            (Decl::Alias { ty, .. }, _) => Entity::Type(self.within(context, |this| this.written_type(ty))?),
+            (Decl::Alias { ty, .. }, _) => {
+                Entity::Type(self.within(context, |this| this.written_type(ty))?)
+            }
             (Decl::Variables(variables), _) if struct_of(pattern.decl).is_none() => {
                 self.within(context, |this| this.irrevocably(|it| it.globals(variables, None)));
                 self.scopes.own(context.scope, name.symbol).first().ok_or(Reported)?.entity
@@ -121,7 +146,8 @@ impl<'a> Checker<'a> {
         span: Span,
     ) -> Checked<Entity> {
         let specialization = self.choose_specialization(id, &arguments, span)?;
-        let (pattern, context) = specialization.unwrap_or((self.templates.all[id].pattern, primary));
+        let (pattern, context) =
+            specialization.unwrap_or((self.templates.all[id].pattern, primary));
         let syntax = struct_of(pattern.decl).ok_or(Reported)?;
         let name = syntax.name.as_ref().ok_or(Reported)?.last.name;
         self.within(context, |this| {
@@ -130,7 +156,13 @@ impl<'a> Checker<'a> {
             }
             let ty = match announced {
                 Some(Entity::Type(ty)) => ty.ty,
-                _ => this.new_struct(Symbol::intern(&this.instance_name(id, &arguments)), this.span(name.at)).1,
+                _ => {
+                    this.new_struct(
+                        Symbol::intern(&this.instance_name(id, &arguments)),
+                        this.span(name.at),
+                    )
+                    .1
+                }
             };
             let entity = Entity::Type(ty.into());
             this.templates.origins.insert(ty, (id, arguments.clone()));
@@ -142,12 +174,15 @@ impl<'a> Checker<'a> {
 
     fn define_instance(&mut self, ty: TypeId, syntax: &'a ast::Struct) {
         self.templates.undefined.retain(|&other| other != ty);
-        let (Type::Struct(id), Some(path), Some(_)) = (self.types()[ty], &syntax.name, &syntax.members) else {
+        let (Type::Struct(id), Some(path), Some(_)) =
+            (self.types()[ty], &syntax.name, &syntax.members)
+        else {
             return self.templates.undefined.push(ty);
         };
         self.scopes.reparent(self.struct_scopes[id], self.context.scope);
         // Inside the instance, the template's bare name means the instance.
-        let own_name = Declared { entity: Entity::Type(ty.into()), span: self.span(path.last.name.at) };
+        let own_name =
+            Declared { entity: Entity::Type(ty.into()), span: self.span(path.last.name.at) };
         self.scopes.insert(self.context.scope, path.last.name.symbol, own_name);
         self.irrevocably(|this| this.define_struct(id, syntax));
     }
@@ -163,8 +198,13 @@ impl<'a> Checker<'a> {
         for pattern in self.templates.all[id].specializations.clone() {
             let path = declared_path(pattern.decl).ok_or(Reported)?;
             if let Some(context) = self.match_pattern(id, pattern, &path.last, arguments, span) {
-                let specificity = Deduction::new(pattern.parameters, Bindings::new()).path_specificity(path);
-                let rank = (!pattern.parameters.is_empty(), Reverse(specificity), pattern.parameters.len());
+                let specificity =
+                    Deduction::new(pattern.parameters, Bindings::new()).path_specificity(path);
+                let rank = (
+                    !pattern.parameters.is_empty(),
+                    Reverse(specificity),
+                    pattern.parameters.len(),
+                );
                 matches.push((rank, pattern, context));
             }
         }
@@ -195,7 +235,8 @@ impl<'a> Checker<'a> {
             let (_, context) = this.bind_parameters(pattern, pattern, &deduction.bindings, span)?;
             let spelled = this.within(context, |this| this.written_arguments(id, written, span))?;
             let template = &this.templates.all[id];
-            let (spelled, _) = this.bind_parameters(template.pattern, template.announced, &spelled, span)?;
+            let (spelled, _) =
+                this.bind_parameters(template.pattern, template.announced, &spelled, span)?;
             if spelled == *arguments { Ok(context) } else { Err(Reported) }
         })
     }
