@@ -31,6 +31,11 @@ impl<'a> Shader<'a> {
         self.program().options.native_16bit
     }
 
+    /// Whether it has the width that it states, rather than at least that.
+    pub(crate) fn is_exact(&self, prim: Prim) -> bool {
+        prim.bits() != 16 || self.native_16bit()
+    }
+
     /// The index of the entry point that a function is, or computes patch constants for.
     pub(crate) fn entry_index(function: &Function) -> Option<usize> {
         match function.role {

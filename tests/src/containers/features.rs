@@ -7,27 +7,64 @@ const PRELUDE: &str = "
     RWByteAddressBuffer raw; RaytracingAccelerationStructure scene;";
 
 fn pixel(globals: &str, inputs: &str, body: &str) -> String {
-    format!("{PRELUDE} {globals} float4 main(float4 a : A, uint4 u : U {inputs}) : SV_Target {{ {body} }}")
+    format!(
+        "{PRELUDE} {globals} float4 main(float4 a : A, uint4 u : U {inputs}) : SV_Target {{ {body} }}"
+    )
 }
 
 #[test]
 fn each_is_declared_as_dxc_declares_it() {
     let cases = [
-        (0, "Double-precision floating point", "", "return (float)(asdouble(u.x, u.y) * asdouble(u.z, u.w));"),
-        (0, "Double-precision extensions", "", "return (float)(asdouble(u.x, u.y) / asdouble(u.z, u.w));"),
+        (
+            0,
+            "Double-precision floating point",
+            "",
+            "return (float)(asdouble(u.x, u.y) * asdouble(u.z, u.w));",
+        ),
+        (
+            0,
+            "Double-precision extensions",
+            "",
+            "return (float)(asdouble(u.x, u.y) / asdouble(u.z, u.w));",
+        ),
         (0, "Minimum-precision", "", "return (min16float)a.x * (min16float)a.y;"),
         (0, "64-Bit integer", "", "return (uint)((uint64_t)u.x * u.y >> 32);"),
         (0, "Shader extensions for 11.1", "", "return msad4(u.x, u.yz, u);"),
         (0, "Wave level", "", "return WaveGetLaneCount();"),
         (0, "Wave level", "", "return QuadReadAcrossX(a);"),
-        (0, "Tiled resources", "", "uint s; float4 c = map.Load(u.xyz, 0, s); return CheckAccessFullyMapped(s) ? c : a;"),
+        (
+            0,
+            "Tiled resources",
+            "",
+            "uint s; float4 c = map.Load(u.xyz, 0, s); return CheckAccessFullyMapped(s) ? c : a;",
+        ),
         (0, "Typed UAV Load", "RWTexture2D<float4> image;", "return image[u.xy];"),
         (0, "64 UAV slots", "RWBuffer<float> many[9];", "return many[u.x][0];"),
         (0, "Raster Ordered", "RasterizerOrderedBuffer<float> ordered;", "return ordered[0]++;"),
-        (5, "Raytracing tier 1.1", "", "RayQuery<RAY_FLAG_NONE> q; q.TraceRayInline(scene, 0, 255, (RayDesc)a.x); q.Proceed(); return q.CommittedRayT();"),
-        (6, "Resource descriptor heap", "", "Texture2D t = ResourceDescriptorHeap[u.x]; return t.Sample(filter, a.xy);"),
-        (6, "Sampler descriptor heap", "", "SamplerState s = SamplerDescriptorHeap[u.x]; return map.Sample(s, a.xy);"),
-        (6, "64-bit Atomics on Typed", "RWTexture2D<uint64_t> wide;", "InterlockedMax(wide[u.xy], (uint64_t)u.z); return 0;"),
+        (
+            5,
+            "Raytracing tier 1.1",
+            "",
+            "RayQuery<RAY_FLAG_NONE> q; q.TraceRayInline(scene, 0, 255, (RayDesc)a.x); q.Proceed(); return q.CommittedRayT();",
+        ),
+        (
+            6,
+            "Resource descriptor heap",
+            "",
+            "Texture2D t = ResourceDescriptorHeap[u.x]; return t.Sample(filter, a.xy);",
+        ),
+        (
+            6,
+            "Sampler descriptor heap",
+            "",
+            "SamplerState s = SamplerDescriptorHeap[u.x]; return map.Sample(s, a.xy);",
+        ),
+        (
+            6,
+            "64-bit Atomics on Typed",
+            "RWTexture2D<uint64_t> wide;",
+            "InterlockedMax(wide[u.xy], (uint64_t)u.z); return 0;",
+        ),
     ];
     for (minor, feature, globals, body) in cases {
         let assembly = from_model(minor, &pixel(globals, "", body), "ps");
@@ -37,13 +74,18 @@ fn each_is_declared_as_dxc_declares_it() {
 
 #[test]
 fn plain_shaders_declare_none() {
-    let source = pixel("RWTexture2D<float> one;", "", "return one[u.xy] + map.Sample(filter, a.xy);");
+    let source =
+        pixel("RWTexture2D<float> one;", "", "return one[u.xy] + map.Sample(filter, a.xy);");
     assert_eq!(parts(&compile(&source, "-T ps_6_0"))["SFI0"], [0; 8]);
 }
 
 #[test]
 fn dead_code_declares_none() {
-    let source = pixel("", "", "double d = a.x / (double)a.y; uint64_t w = WaveActiveSum(1) * false; return a;");
+    let source = pixel(
+        "",
+        "",
+        "double d = a.x / (double)a.y; uint64_t w = WaveActiveSum(1) * false; return a;",
+    );
     let features = parts(&compile(&source, "-T ps_6_0"))["SFI0"][0];
     assert_eq!(features, 0);
 }
@@ -55,25 +97,49 @@ fn system_values_declare_theirs() {
     came_with(4, &pixel("", ", uint r : SV_ShadingRate", "return r;"), "ps");
     from_model(0, &pixel("", ", uint c : SV_InnerCoverage", "return c;"), "ps");
     from_model(0, &pixel("", ", out uint s : SV_StencilRef", "s = u.x; return 0;"), "ps");
-    from_model(0, "RWBuffer<int> b; uint main(uint i : I) : SV_ViewportArrayIndex { b[i] = 1; return i; }", "vs");
+    from_model(
+        0,
+        "RWBuffer<int> b; uint main(uint i : I) : SV_ViewportArrayIndex { b[i] = 1; return i; }",
+        "vs",
+    );
 }
 
 #[test]
 fn sampler_feedback() {
     let globals = "FeedbackTexture2D<SAMPLER_FEEDBACK_MIN_MIP> seen;";
-    came_with(5, &pixel(globals, "", "seen.WriteSamplerFeedback(map, filter, a.xy); return 0;"), "ps");
+    came_with(
+        5,
+        &pixel(globals, "", "seen.WriteSamplerFeedback(map, filter, a.xy); return 0;"),
+        "ps",
+    );
 }
 
 #[test]
 fn what_came_with_6_6() {
     let compute = |head: &str, body: &str| {
-        format!("{PRELUDE} {head} [numthreads(8, 8, 1)] void main(uint3 u : SV_DispatchThreadID) {{ {body} }}")
+        format!(
+            "{PRELUDE} {head} [numthreads(8, 8, 1)] void main(uint3 u : SV_DispatchThreadID) {{ {body} }}"
+        )
     };
     came_with(6, &compute("[WaveSize(32)]", ""), "cs");
     came_with(6, &compute("", "raw.Store(0, map.Sample(filter, u.xy).x);"), "cs");
     came_with(6, &compute("", "raw.InterlockedAdd64(0, u.x);"), "cs");
-    came_with(6, &compute("groupshared uint64_t sum;", "InterlockedAdd(sum, (uint64_t)u.x); raw.Store(0, (uint)sum);"), "cs");
-    came_with(6, &compute("", "RWByteAddressBuffer b = ResourceDescriptorHeap[u.x]; b.InterlockedAdd64(0, u.y);"), "cs");
+    came_with(
+        6,
+        &compute(
+            "groupshared uint64_t sum;",
+            "InterlockedAdd(sum, (uint64_t)u.x); raw.Store(0, (uint)sum);",
+        ),
+        "cs",
+    );
+    came_with(
+        6,
+        &compute(
+            "",
+            "RWByteAddressBuffer b = ResourceDescriptorHeap[u.x]; b.InterlockedAdd64(0, u.y);",
+        ),
+        "cs",
+    );
 }
 
 #[test]

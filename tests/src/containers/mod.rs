@@ -40,7 +40,8 @@ fn came_with(minor: u8, source: &str, stage: &str) {
 /// Compiles for every shader model from 6.`first` on, and gives the assembly for the first.
 #[track_caller]
 fn from_model(first: u8, source: &str, stage: &str) -> String {
-    let mut all = (first..=newest_model()).map(|minor| like_dxc(source, &format!("-T {stage}_6_{minor}")));
+    let mut all =
+        (first..=newest_model()).map(|minor| like_dxc(source, &format!("-T {stage}_6_{minor}")));
     let assembly = all.next().expect("the validator knows the first");
     all.for_each(drop);
     assembly

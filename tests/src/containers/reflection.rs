@@ -33,7 +33,8 @@ fn buffers_have_the_names_and_offsets_of_dxc() {
 
 #[test]
 fn stripping_leaves_no_names() {
-    let (whole, stripped) = (compile(SOURCE, "-T ps_6_0"), compile(SOURCE, "-T ps_6_0 -Qstrip_reflect"));
+    let (whole, stripped) =
+        (compile(SOURCE, "-T ps_6_0"), compile(SOURCE, "-T ps_6_0 -Qstrip_reflect"));
     assert!(buffers(&whole).contains("float exposure;"));
     assert!(!parts(&stripped).contains_key("STAT") && !disassemble(&stripped).contains("exposure"));
     assert_eq!(parts(&whole)["DXIL"], parts(&stripped)["DXIL"]);

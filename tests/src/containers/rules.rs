@@ -54,14 +54,17 @@ fn samplers_of_the_wrong_kind() {
 #[test]
 fn interpolation() {
     in_pixel_shader("a = EvaluateAttributeCentroid(at);", "SV_Position");
-    let source = "float main(float a : A) : SV_Target {\nreturn GetAttributeAtVertex(a, 1); // error\n}";
+    let source =
+        "float main(float a : A) : SV_Target {\nreturn GetAttributeAtVertex(a, 1); // error\n}";
     refused(source, "ps_6_1", "nointerpolation");
 }
 
 #[test]
 fn operations_of_other_stages() {
     let vertex = |statement: &str, message| {
-        let source = format!("float4 main(float4 a : A) : SV_Position {{\n{statement} // error\nreturn a; }}");
+        let source = format!(
+            "float4 main(float4 a : A) : SV_Position {{\n{statement} // error\nreturn a; }}"
+        );
         refused(&source, "vs_6_5", message);
     };
     vertex("a = map.Sample(filter, a.xy);", "vertex shader");
@@ -112,5 +115,9 @@ fn mesh_and_amplification_calls() {
 
 #[test]
 fn libraries() {
-    refused("export float4 First(Texture2D t) { return t[0..xx]; } // error", "lib_6_3", "resource");
+    refused(
+        "export float4 First(Texture2D t) { return t[0..xx]; } // error",
+        "lib_6_3",
+        "resource",
+    );
 }

@@ -82,7 +82,12 @@ fn geometry_with_several_streams() {
 
 #[test]
 fn geometry_of_each_primitive() {
-    for (input, count, stream) in [("point", 1, "Triangle"), ("line", 2, "Point"), ("triangle", 3, "Line"), ("triangleadj", 6, "Triangle")] {
+    for (input, count, stream) in [
+        ("point", 1, "Triangle"),
+        ("line", 2, "Point"),
+        ("triangle", 3, "Line"),
+        ("triangleadj", 6, "Triangle"),
+    ] {
         let source = format!(
             "struct V {{ float4 position : SV_Position; }};
             [maxvertexcount(3)] void main({input} V v[{count}], inout {stream}Stream<V> o) {{ o.Append(v[0]); }}"
@@ -94,8 +99,18 @@ fn geometry_of_each_primitive() {
 
 /// A domain, its topology, its factors and the size of a location in it.
 const DOMAINS: [(&str, &str, &str, u8); 3] = [
-    ("tri", "triangle_cw", "float edges[3] : SV_TessFactor; float inside : SV_InsideTessFactor;", 3),
-    ("quad", "triangle_ccw", "float edges[4] : SV_TessFactor; float inside[2] : SV_InsideTessFactor;", 2),
+    (
+        "tri",
+        "triangle_cw",
+        "float edges[3] : SV_TessFactor; float inside : SV_InsideTessFactor;",
+        3,
+    ),
+    (
+        "quad",
+        "triangle_ccw",
+        "float edges[4] : SV_TessFactor; float inside[2] : SV_InsideTessFactor;",
+        2,
+    ),
     ("isoline", "line", "float edges[2] : SV_TessFactor;", 2),
 ];
 
@@ -179,7 +194,9 @@ fn mesh() {
 
 #[test]
 fn options_reach_the_container() {
-    for flags in ["-Od", "-Gis", "-Zpr", "-all-resources-bound", "-enable-16bit-types", "-denorm ftz"] {
+    for flags in
+        ["-Od", "-Gis", "-Zpr", "-all-resources-bound", "-enable-16bit-types", "-denorm ftz"]
+    {
         let assembly = like_dxc(VERTEX, &format!("-T vs_6_2 {flags}"));
         assert_eq!(assembly.contains("\"fp32-denorm-mode\"=\"ftz\""), flags.contains("ftz"));
         assert_eq!(assembly.contains(" fast "), flags != "-Gis");

@@ -7,7 +7,10 @@ fn check(source: &str, stage: &str) {
     let tables = |container: Vec<u8>| section(&container, "; ViewId state:", "target ");
     let [ours, theirs] = both(source, &format!("-T {stage}_6_5")).map(tables);
     assert_eq!(ours, theirs);
-    assert!(ours.contains("Outputs dependent on ViewId: { ") && !ours.contains("; Outputs dependent on ViewId: {  }"));
+    assert!(
+        ours.contains("Outputs dependent on ViewId: { ")
+            && !ours.contains("; Outputs dependent on ViewId: {  }")
+    );
 }
 
 #[test]

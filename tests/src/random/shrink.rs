@@ -26,3 +26,25 @@ pub fn shrink(program: Program, mut still_fails: impl FnMut(&Program) -> bool) -
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::support::compile;
+
+    #[test]
+    fn keeps_what_matters_and_stays_valid() {
+        let has_switch = |program: &Program| program.source.contains("switch");
+        let program = (0..).map(Program::new).find(has_switch).unwrap();
+        let size = program.source.len();
+        let smallest = shrink(program, has_switch);
+        assert!(has_switch(&smallest) && smallest.source.len() < size / 2, "{}", smallest.source);
+        compile(&smallest.source, &smallest.flags);
+    }
+
+    #[test]
+    fn a_seed_gives_one_program() {
+        assert_eq!(Program::new(7).source, Program::new(7).source);
+        assert_ne!(Program::new(7).source, Program::new(8).source);
+    }
+}

@@ -1,6 +1,6 @@
 //! Rules about the instructions that are LLVM's own, and about handles.
 
-use hlsl_ir::op::{Op, Prim, Record};
+use hlsl_ir::op::{Op, Record};
 use hlsl_ir::{Cast, Kind, Shape, Space, Terminator, Type, Value};
 
 use super::Checker;
@@ -78,9 +78,7 @@ impl Checker<'_> {
             {
                 self.error(inst.span, "integer division by zero");
             }
-            Kind::Cast(Cast::Bitcast)
-                if !self.shader.native_16bit()
-                    && matches!(inst.ty, Type::Scalar(Prim::I16 | Prim::F16)) =>
+            Kind::Cast(Cast::Bitcast) if matches!(inst.ty, Type::Scalar(prim) if !self.shader.is_exact(prim)) =>
             {
                 self.error(
                     inst.span,

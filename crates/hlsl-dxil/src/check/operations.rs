@@ -128,6 +128,9 @@ impl Checker<'_> {
                 };
                 format!("the bias {bias} is not between -16 and 15.99")
             }
+            SampleCmp | SampleCmpLevelZero | SampleCmpLevel | SampleCmpGrad if matches!(function[value].ty, Type::Record(_, prim) if !prim.is_float()) => {
+                "only a texture of floating-point numbers can be compared with".into()
+            }
             CheckAccessFullyMapped if !is_status(facts, operands[0]) => {
                 "`CheckAccessFullyMapped` takes the status of a resource access, directly".into()
             }

@@ -240,7 +240,7 @@ impl BodyTranslator<'_, '_> {
             return self.body.unreachable();
         }
         let result = self.outer.ty(self.function.result);
-        self.body.ret((result != TypeId::VOID).then(|| self.outer.module.undef(result)));
+        self.body.ret((result != TypeId::VOID).then(|| self.outer.module.zero(result)));
     }
 
     fn hints(&mut self, hint: Option<BranchHint>, keep_loop: bool) {

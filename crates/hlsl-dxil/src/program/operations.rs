@@ -35,8 +35,10 @@ impl BodyTranslator<'_, '_> {
         };
         let ty = self.function[value].ty;
         let call = self.call(op, overload, ty, &operands[..slots.len()]);
+        // The validator takes no minimum-precision value as precise.
+        let can_be_precise = |prim: Prim| prim.is_float() && self.outer.shader.is_exact(prim);
         if self.is_precise(value)
-            && matches!(ty, Type::Scalar(prim) | Type::Record(_, prim) if prim.is_float())
+            && matches!(ty, Type::Scalar(prim) | Type::Record(_, prim) if can_be_precise(prim))
         {
             self.mark(Attachment::Precise);
         }
