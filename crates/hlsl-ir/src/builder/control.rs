@@ -160,17 +160,12 @@ impl Builder {
 
     /// Adds a construct whose blocks are closed. `table` has a row for each value that is wanted
     /// after it, with what that is on each edge to the label. Gives those values.
-    pub fn add_construct(
-        &mut self,
-        mut control: Control,
-        label: Label,
-        table: &mut [Value],
-    ) -> Merged {
+    pub fn add_construct(&mut self, control: Control, label: Label, table: &mut [Value]) -> Merged {
         let edges = self.jumps[label].count;
         if matches!(control, Control::Loop { .. }) {
             table.iter_mut().for_each(|value| *value = self.settled(*value));
         }
-        if let Some(merged) = self.flatten(&mut control, label, table) {
+        if let Some(merged) = self.flatten(&control, label, table) {
             return merged;
         }
         let (mut phis, mut handles, mut merged) = (Vec::new(), Vec::new(), Merged::new());

@@ -142,7 +142,10 @@ impl Lowerer<'_> {
 
     fn read_lanes(&mut self, place: &Place, lanes: &Lanes) -> Leaves {
         let width = usize::from(lanes.width);
-        if self.has_addresses(place) && (lanes.choice.is_some() || width == 1) {
+        // One load of a vector in a buffer serves all its components.
+        let is_shared =
+            matches!((&place.root, self.types[place.whole]), (Root::Buffer(_), Type::Vector(..)));
+        if self.has_addresses(place) && (lanes.choice.is_some() || width == 1 && !is_shared) {
             return (0..width).map(|lane| self.at_lane(place, lanes, lane, None)).collect();
         }
         let all: SmallVec<[Value; 16]> = if let Root::Variable { column, position } = place.root {
