@@ -177,23 +177,12 @@ impl Translator<'_> {
     }
 
     fn annotate(&mut self, member: &Member, bit_width: Option<u8>) -> Metadata {
-        let types = &self.shader.program().types;
-        let element = types.innermost(member.ty);
         let mut pairs = SmallVec::<[(u32, Metadata); 6]>::new();
         if !member.name.is_empty() {
             pairs.push((tag::NAME, self.module.md_text(member.name.to_owned())));
         }
-        if let Type::Matrix { rows, columns, row_major, .. } = types[element] {
-            let numbers = [rows.into(), columns.into(), if row_major { 1 } else { 2 }];
-            pairs.push((tag::MATRIX, self.module.md_numbers(&numbers)));
-        }
         pairs.push((tag::OFFSET, self.module.md_i32(member.offset)));
-        if let Some(scalar) = types.scalar(element) {
-            pairs.push((
-                tag::COMPONENT_TYPE,
-                self.module.md_i32(ComponentType::from(scalar) as u32),
-            ));
-        }
+        pairs.extend(self.describe_numbers(member.ty));
         if member.is_used {
             pairs.push((tag::USED, self.module.md_i1(true)));
         }
@@ -212,6 +201,19 @@ impl Translator<'_> {
         }
         pairs.extend(bit_width.map(|width| (tag::BIT_WIDTH, self.module.md_i32(width.into()))));
         self.tagged(&pairs)
+    }
+
+    /// The tags and values that say what numbers a type holds, which its LLVM type leaves open.
+    pub(super) fn describe_numbers(&mut self, ty: SourceType) -> SmallVec<[(u32, Metadata); 2]> {
+        let types = &self.shader.program().types;
+        let (element, mut pairs) = (types.innermost(ty), SmallVec::new());
+        if let Type::Matrix { rows, columns, row_major, .. } = types[element] {
+            let numbers = [rows.into(), columns.into(), if row_major { 1 } else { 2 }];
+            pairs.push((tag::MATRIX, self.module.md_numbers(&numbers)));
+        }
+        let component = types.scalar(element).map(ComponentType::from);
+        pairs.extend(component.map(|ty| (tag::COMPONENT_TYPE, self.module.md_i32(ty as u32))));
+        pairs
     }
 
     /// A node of tags, each followed by its value; null if there are none.

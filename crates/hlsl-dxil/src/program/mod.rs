@@ -6,6 +6,7 @@ mod function;
 mod handles;
 mod host_types;
 mod operations;
+mod parameters;
 mod resources;
 mod values;
 
@@ -152,10 +153,11 @@ impl<'a> Translator<'a> {
             self.module.md_name("dx.resources", &[resources]);
         }
         let annotations = std::mem::take(&mut self.annotations);
-        self.name_structs("dx.typeAnnotations", annotations);
+        let functions = self.describe_functions();
+        self.name_lists("dx.typeAnnotations", [annotations, functions]);
         self.describe_dependencies();
         let payloads = self.describe_payloads();
-        self.name_structs("dx.dxrPayloadAnnotations", payloads);
+        self.name_lists("dx.dxrPayloadAnnotations", [payloads]);
         let entries = self.describe_entries(resources);
         self.module.md_name("dx.entryPoints", &entries);
     }
@@ -171,11 +173,15 @@ impl<'a> Translator<'a> {
         }
     }
 
-    fn name_structs(&mut self, name: &'static str, mut pairs: Vec<Metadata>) {
-        const STRUCTS_TAG: u32 = 0;
-        if !pairs.is_empty() {
-            pairs.insert(0, self.module.md_i32(STRUCTS_TAG));
-            self.name_node(name, &pairs);
+    /// Each list that is not empty becomes a node, tagged with its place.
+    fn name_lists<const N: usize>(&mut self, name: &'static str, lists: [Vec<Metadata>; N]) {
+        let mut nodes = Vec::new();
+        for (mut list, tag) in lists.into_iter().zip(0..).filter(|each| !each.0.is_empty()) {
+            list.insert(0, self.module.md_i32(tag));
+            nodes.push(self.module.md_node(&list));
+        }
+        if !nodes.is_empty() {
+            self.module.md_name(name, &nodes);
         }
     }
 
