@@ -13,6 +13,8 @@ mod scope;
 mod statements;
 mod switch;
 mod template;
+#[cfg(test)]
+mod tests;
 mod type_names;
 mod type_templates;
 
