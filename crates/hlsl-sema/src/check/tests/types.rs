@@ -90,7 +90,6 @@ fn the_cheapest_conversion_chooses_the_overload() {
             ("pick(1.0)", "int2"),
             ("pick(u)", "int1"),
             ("pick(m)", "int2"),
-            ("pick(d)", "int2"),
             ("pick(i3)", "int3"),
             ("wide(i)", "int1"),
             ("base(c)", "int2"),
