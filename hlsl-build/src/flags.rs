@@ -101,6 +101,9 @@ static FLAGS: &[Flag] = &[
 const FOREIGN_WITH_VALUE: &[&str] =
     &["Fd", "Fc", "Fe", "Fh", "Fre", "Frs", "Fsh", "Vn", "exports", "validator-version"];
 
+const DENORMALS: [(&str, Denormals); 3] =
+    [("any", Denormals::Any), ("preserve", Denormals::Preserve), ("ftz", Denormals::FlushToZero)];
+
 fn optimize(options: &mut Options) {
     options.request.dxil.unoptimized = false;
 }
@@ -135,9 +138,7 @@ fn set_root_version(options: &mut Options, text: &str) -> Result<(), String> {
 }
 
 fn set_denormals(options: &mut Options, text: &str) -> Result<(), String> {
-    use Denormals::{Any, FlushToZero, Preserve};
-    let modes = [("any", Any), ("preserve", Preserve), ("ftz", FlushToZero)];
-    options.request.dxil.denormals = options::choose("denormal mode", text, &modes)?;
+    options.request.dxil.denormals = options::choose("denormal mode", text, &DENORMALS)?;
     Ok(())
 }
 
@@ -259,6 +260,46 @@ pub fn default_entry(options: &mut Options) {
     }
 }
 
+/// The flags that give dxc these options, all but the profile and the entry point.
+/// Text that is already preprocessed must not meet its macros again.
+pub fn spell(options: &Options, with_macros: bool) -> Vec<String> {
+    let Options { request, warnings, .. } = options;
+    let (language, dxil) = (&request.language, &request.dxil);
+    let switches = [
+        ("-Od", dxil.unoptimized),
+        ("-Zpr", language.row_major),
+        ("-Gis", dxil.ieee_strict),
+        ("-WX", warnings.deny),
+        ("-no-warnings", warnings.hide),
+        ("-enable-16bit-types", language.native_16bit),
+        ("-all_resources_bound", dxil.all_resources_bound),
+        ("-res_may_alias", dxil.resources_may_alias),
+        ("-enable-payload-qualifiers", dxil.payload_qualifiers == Some(true)),
+        ("-disable-payload-qualifiers", dxil.payload_qualifiers == Some(false)),
+        ("-Qstrip_reflect", dxil.strip_reflection),
+        ("-Qstrip_rootsignature", dxil.strip_root_signature),
+    ];
+    let mut words: Vec<String> = switches.iter().filter(|it| it.1).map(|it| it.0.into()).collect();
+    words.extend(warnings.allowed.iter().map(|group| format!("-Wno-{group}")));
+    let year = options::LANGUAGES.iter().find(|it| it.1 == language.version).map(|it| it.0);
+    let is_old_root = dxil.root_signature_version == root_signature::Version::V1_0;
+    let denormals = DENORMALS[1..].iter().find(|it| it.1 == dxil.denormals).map(|it| it.0);
+    let mut valued = vec![
+        ("-HV", year.map(str::to_owned)),
+        ("-auto-binding-space", request.auto_binding_space.map(|space| space.to_string())),
+        ("-rootsig-define", options.root_signature_macro.clone()),
+        ("-force-rootsig-ver", is_old_root.then(|| "rootsig_1_0".into())),
+        ("-denorm", denormals.map(str::to_owned)),
+    ];
+    if with_macros {
+        valued.extend(options.include_dirs.iter().map(|it| ("-I", Some(it.display().to_string()))));
+        valued.extend(options.defines.iter().map(|it| ("-D", Some(format!("{}={}", it.0, it.1)))));
+    }
+    let given = valued.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), value?]));
+    words.extend(given.flatten());
+    words
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -284,6 +325,16 @@ mod tests {
             assert_eq!(paths.inputs, [Path::new("a.hlsl")]);
             assert_eq!(paths.preprocessed.unwrap(), Path::new("out.i"));
         }
+    }
+
+    #[test]
+    fn spelled_options_read_back_the_same() {
+        let line = "-Od -Zpr -Gis -WX -no-warnings -enable-16bit-types -all-resources-bound \
+                    -res-may-alias -disable-payload-qualifiers -Qstrip_reflect -Qstrip_rootsignature \
+                    -Wno-conversion -HV 2018 -auto-binding-space 3 -rootsig-define RS \
+                    -force-rootsig-ver rootsig_1_0 -denorm ftz -I inc -D A=1";
+        let options = read(line).unwrap().0;
+        assert_eq!(read(&spell(&options, true).join(" ")).unwrap().0, options);
     }
 
     #[test]

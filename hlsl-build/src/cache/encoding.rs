@@ -1,0 +1,136 @@
+//! The bytes of cached values.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use hlsl_bindgen::wire::Wire;
+use hlsl_bindgen::wire_struct;
+use hlsl_sema::interface::{Claim, Claims};
+use hlsl_syntax::{Expansion, Place, Report, Symbol};
+
+use super::{Container, Input, Record, Summary, Unit};
+
+/// [`Wire`] for other crates' types, which this crate cannot give it.
+trait Foreign: Sized {
+    fn encode(&self, out: &mut Vec<u8>);
+    fn decode(input: &mut &[u8]) -> Option<Self>;
+}
+
+/// Each field is `Wire` or `Foreign`, as the word after it says.
+macro_rules! encode_struct {
+    ($trait:ident $put:ident $take:ident for $name:ident { $($field:ident: $how:ident),* }) => {
+        impl $trait for $name {
+            fn $put(&self, out: &mut Vec<u8>) {
+                $(encode_struct!(@put $how)(&self.$field, out);)*
+            }
+
+            fn $take(input: &mut &[u8]) -> Option<Self> {
+                Some(Self { $($field: encode_struct!(@take $how)(input)?),* })
+            }
+        }
+    };
+    (@put wire) => { Wire::put };
+    (@put foreign) => { Foreign::encode };
+    (@take wire) => { Wire::take };
+    (@take foreign) => { Foreign::decode };
+}
+
+wire_struct!(Container { entry, profile, dxil, digest });
+
+encode_struct!(Wire put take for Input { path: foreign, exists: wire, state: wire });
+encode_struct!(Wire put take for Record {
+    identity: wire, key: wire, inputs: wire, reports: foreign, is_header: wire, variants: wire,
+    locations: wire
+});
+encode_struct!(Wire put take for Summary {
+    key: wire, inputs: wire, reports: foreign, shaders: wire, outputs: wire, reloads: wire
+});
+encode_struct!(Foreign encode decode for Claim {
+    name: wire, class: wire, space: wire, register: wire, count: wire, used: wire
+});
+encode_struct!(Foreign encode decode for Place {
+    path: foreign, bytes: foreign, line: wire, column: wire, end_line: wire, end_column: wire,
+    text: wire
+});
+encode_struct!(Foreign encode decode for Expansion { name: wire, definition: foreign });
+encode_struct!(Foreign encode decode for Report {
+    severity: wire, message: wire, group: foreign, place: foreign, labels: foreign, notes: wire,
+    helps: wire, fix: foreign, expansions: foreign, includes: foreign
+});
+
+impl Unit {
+    /// All but the shader, whose bytes follow these.
+    pub fn put_head(&self, out: &mut Vec<u8>) {
+        self.diagnostics.put(out);
+        self.reports.encode(out);
+        self.is_header.put(out);
+        self.containers.put(out);
+        self.claims.0.encode(out);
+    }
+
+    pub fn take_head(input: &mut &[u8]) -> Option<Self> {
+        Some(Self {
+            diagnostics: Wire::take(input)?,
+            reports: Foreign::decode(input)?,
+            is_header: Wire::take(input)?,
+            containers: Wire::take(input)?,
+            claims: Claims(Foreign::decode(input)?),
+            shader: Arc::default(),
+        })
+    }
+}
+
+impl<T: Foreign> Foreign for Vec<T> {
+    fn encode(&self, out: &mut Vec<u8>) {
+        self.len().put(out);
+        self.iter().for_each(|item| item.encode(out));
+    }
+
+    fn decode(input: &mut &[u8]) -> Option<Self> {
+        (0..usize::take(input)?).map(|_| T::decode(input)).collect()
+    }
+}
+
+impl<T: Foreign> Foreign for Option<T> {
+    fn encode(&self, out: &mut Vec<u8>) {
+        self.is_some().put(out);
+        self.iter().for_each(|item| item.encode(out));
+    }
+
+    fn decode(input: &mut &[u8]) -> Option<Self> {
+        if bool::take(input)? { T::decode(input).map(Some) } else { Some(None) }
+    }
+}
+
+impl Foreign for (Place, String) {
+    fn encode(&self, out: &mut Vec<u8>) {
+        self.0.encode(out);
+        self.1.put(out);
+    }
+
+    fn decode(input: &mut &[u8]) -> Option<Self> {
+        Some((Place::decode(input)?, String::take(input)?))
+    }
+}
+
+/// Encodes a type as another that is [`Wire`].
+macro_rules! encode_as {
+    ($name:ty, $other:ty, $to:expr, $from:expr) => {
+        impl Foreign for $name {
+            fn encode(&self, out: &mut Vec<u8>) {
+                let to: fn(&$name) -> $other = $to;
+                to(self).put(out);
+            }
+
+            fn decode(input: &mut &[u8]) -> Option<Self> {
+                <$other>::take(input).map($from)
+            }
+        }
+    };
+}
+
+// A path that is not Unicode comes back as another, so its shader is preprocessed in every build.
+encode_as!(std::path::PathBuf, String, |path| path.to_string_lossy().into(), Into::into);
+encode_as!(Arc<Path>, String, |path| path.to_string_lossy().into(), |it| Path::new(&it).into());
+encode_as!(std::ops::Range<usize>, (usize, usize), |it| (it.start, it.end), |it| it.0..it.1);
+encode_as!(&'static str, String, |it| it.to_string(), |it| Symbol::intern(&it).as_str());

@@ -1,0 +1,356 @@
+//! The steps of one build of one package.
+
+use std::path::Path;
+use std::sync::atomic::Ordering;
+
+use hlsl_bindgen::wire::Wire;
+use hlsl_syntax::Report;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::artifacts::{Artifacts, Built};
+use super::discover::{self, Module};
+use super::jobs::Jobs;
+use super::outputs::{self, File, Folder};
+use super::units::Units;
+use super::{Compiler, Event, Goal, Layout, Observer, Outcome};
+use crate::cache::{self, Key, Record, Snapshot, Store, Summary};
+use crate::config::{Backend, Config};
+use crate::dxc::Dxc;
+use crate::{files, report};
+
+/// What is known of a package's last build.
+#[derive(Default)]
+pub struct Memory {
+    /// The keys that the summary and the records are stored under.
+    keys: [Key; 2],
+    summary: Option<Summary>,
+    /// Read only when the summary does not settle a build.
+    records: Option<Vec<Record>>,
+    units: Units,
+    is_unsaved: bool,
+}
+
+impl Memory {
+    pub fn save(&mut self, store: &Store) {
+        if std::mem::take(&mut self.is_unsaved) {
+            store.put(&self.keys[1], &self.records.to_bytes());
+            store.put(&self.keys[0], &self.summary.to_bytes());
+        }
+    }
+}
+
+struct Build<'a> {
+    compiler: &'a Compiler,
+    layout: &'a Layout,
+    config: &'a Config,
+    modules: &'a [Module],
+    goal: Goal,
+    observer: Observer<'a>,
+    snapshot: Snapshot,
+    dxc: Option<Dxc>,
+    output: Folder<'a>,
+    reload: Folder<'a>,
+}
+
+pub fn run(
+    compiler: &Compiler,
+    memory: &mut Memory,
+    layout: &Layout,
+    args: &[String],
+    goal: Goal,
+    observer: Observer,
+) -> Outcome {
+    let _lock = (goal == Goal::Write).then(|| layout.lock(|| observer(Event::Blocked)));
+    let mut config = Config::load(&layout.root, args);
+    let mut outcome = Outcome { hot_reload: config.hot_reload, ..Outcome::default() };
+    outcome.sources.files = std::mem::take(&mut config.manifests);
+    outcome.reports = std::mem::take(&mut config.errors);
+    if outcome.failed() {
+        return outcome;
+    }
+    let (output, reload) = (layout.output(), layout.reload());
+    let skipped = [&*layout.target, &layout.build, compiler.store.folder()];
+    let found = discover::discover(&config, &layout.root, &skipped);
+    (outcome.sources.folders, outcome.sources.glob_bases) = (found.folders, found.glob_bases);
+    outcome.sources.missing = found.absent;
+    outcome.reports = found.reports;
+    outcome.uses_dxc = found.modules.iter().any(|module| module.backend == Backend::Dxc);
+    let dxc = outcome.uses_dxc.then(Dxc::find).transpose();
+    let dxc = dxc.map_err(|error| outcome.reports.push(*error)).unwrap_or_default();
+    if !outcome.failed() {
+        let build = Build {
+            compiler,
+            layout,
+            config: &config,
+            modules: &found.modules,
+            goal,
+            observer,
+            snapshot: Snapshot::default(),
+            dxc,
+            output: Folder { path: &output, is_private: layout.out_dir.is_none() },
+            reload: Folder { path: &reload, is_private: true },
+        };
+        build.run(memory, &mut outcome);
+    }
+    // A header's report comes with every shader that includes it.
+    let mut seen = FxHashSet::default();
+    outcome.reports.retain(|it| seen.insert((it.severity, it.message.clone(), it.place.clone())));
+    outcome
+}
+
+impl Build<'_> {
+    fn run(&self, memory: &mut Memory, outcome: &mut Outcome) {
+        let (store, config) = (&self.compiler.store, self.config);
+        memory.keys = ["summary", "records"].map(|what| cache::key((what, &self.layout.root)));
+        let keys: Vec<Key> = self.modules.iter().map(|module| self.key_of(module)).collect();
+        let key = cache::key((&keys, &config.pipelines, &config.adapters, config.hot_reload));
+        let stored = || store.get(&memory.keys[0]).and_then(|bytes| Wire::from_bytes(&bytes)?);
+        let mut summary: Summary = memory.summary.take().or_else(stored).unwrap_or_default();
+        outcome.is_fresh = summary.key == key && self.is_fresh(&summary);
+        if !outcome.is_fresh {
+            let is_repeatable;
+            (summary, is_repeatable) = self.update(memory, &keys, &summary, outcome);
+            summary.key = if is_repeatable { key } else { Key::default() };
+            memory.is_unsaved |= !self.modules.is_empty();
+        }
+        outcome.shaders = summary.shaders;
+        outcome.reports.splice(..0, summary.reports.iter().cloned());
+        for input in &summary.inputs {
+            let sources = &mut outcome.sources;
+            let list = if input.exists { &mut sources.files } else { &mut sources.missing };
+            list.push(input.path.to_path_buf());
+        }
+        memory.summary = Some(summary);
+    }
+
+    fn key_of(&self, module: &Module) -> Key {
+        let Module { path, name, options, backend, extra_args, variants, listed } = module;
+        let dxc = self.dxc.as_ref().filter(|_| *backend == Backend::Dxc).map(|it| &it.version);
+        let axes: Vec<_> = variants.axes.iter().map(|axis| (&axis.define, &axis.values)).collect();
+        cache::key((path, name, options, dxc, extra_args, axes, &variants.choices, listed.is_some()))
+    }
+
+    fn is_fresh(&self, summary: &Summary) -> bool {
+        let failed = summary.reports.iter().any(Report::is_error);
+        self.snapshot.first_change(&summary.inputs).is_none()
+            && (self.goal == Goal::Check || failed || self.has_outputs(summary))
+            && (self.goal != Goal::Write || self.reload.holds(&summary.reloads))
+    }
+
+    fn has_outputs(&self, summary: &Summary) -> bool {
+        match summary.shaders == 0 && self.writes_nothing_without_shaders() {
+            true => !self.output.path.exists(),
+            false => self.output.holds(&summary.outputs),
+        }
+    }
+
+    /// Most packages of a workspace have no shaders, and get no folder.
+    fn writes_nothing_without_shaders(&self) -> bool {
+        self.output.is_private
+    }
+
+    /// Returns the new summary, and whether the same inputs would give it again.
+    fn update(
+        &self,
+        memory: &mut Memory,
+        keys: &[Key],
+        last: &Summary,
+        outcome: &mut Outcome,
+    ) -> (Summary, bool) {
+        let (mut records, is_repeatable) = self.records(memory, keys, outcome);
+        let mut summary = Summary { reports: self.reports(&records), ..Summary::default() };
+        let mut seen = FxHashSet::default();
+        let inputs = records.iter().flat_map(|record| &record.inputs);
+        let inputs = inputs.filter(|input| seen.insert((input.path.as_os_str(), input.state)));
+        summary.inputs = inputs.cloned().collect();
+        summary.shaders = records.iter().filter(|record| !record.is_header).count();
+
+        let good = self.modules.iter().zip(&records).filter(|(_, record)| is_good_shader(record));
+        let built = good.map(|(module, record)| {
+            let units = record.variants.iter().filter_map(|it| memory.units.at_hand(&it.0));
+            Built { module, record, units: units.collect() }
+        });
+        let built: Vec<Built> = built.collect();
+        let written = report::catch_panic(&self.layout.root, || self.emit(&built, last, &mut summary));
+        let is_repeatable = is_repeatable && written.is_ok();
+        outcome.reports.extend(written.flatten().err().map(|error| *error));
+
+        memory.units.retain(&records.iter().flat_map(|it| &it.variants).map(|it| &it.0).collect());
+        if !is_repeatable {
+            let failed = records.iter_mut().filter(|it| it.reports.iter().any(Report::is_error));
+            failed.for_each(|record| record.key = Key::default());
+        }
+        memory.records = Some(records);
+        (summary, is_repeatable)
+    }
+
+    /// One for each module, with its units at hand. And whether the same inputs would give them again.
+    fn records(&self, memory: &mut Memory, keys: &[Key], outcome: &mut Outcome) -> (Vec<Record>, bool) {
+        let Compiler { store, threads, session, .. } = self.compiler;
+        let stored = || store.get(&memory.keys[1]).and_then(|bytes| Wire::from_bytes(&bytes)?);
+        let last: Vec<Record> = memory.records.take().or_else(stored).unwrap_or_default();
+        let identities: FxHashSet<Key> = last.iter().map(|record| record.identity).collect();
+        let mut last: FxHashMap<Key, Record> = last.into_iter().map(|it| (it.key, it)).collect();
+        let mut records: Vec<Option<Record>> = keys.iter().map(|key| last.remove(key)).collect();
+
+        let known: Vec<&Record> = records.iter().flatten().collect();
+        let mut reasons = threads.map(&known, |it| self.why_dirty(it, &memory.units)).into_iter();
+        let mut stale = Vec::new();
+        for (index, (module, record)) in self.modules.iter().zip(&records).enumerate() {
+            let reason = match record {
+                Some(_) => reasons.next().flatten(),
+                None if identities.contains(&identity(module)) => Some("its settings changed".into()),
+                None => Some("it is new".to_owned()),
+            };
+            let Some(reason) = reason else { continue };
+            if stale.is_empty() {
+                (self.observer)(Event::Started);
+            }
+            (self.observer)(Event::Dirty { path: &module.path, reason: &reason });
+            stale.push(index);
+        }
+
+        session.next_build();
+        let jobs = Jobs {
+            root: &self.layout.root,
+            session,
+            snapshot: &self.snapshot,
+            store,
+            units: &memory.units,
+            threads,
+            dxc: self.dxc.as_ref(),
+            observer: self.observer,
+            checked: Default::default(),
+            tally: Default::default(),
+        };
+        let modules: Vec<&Module> = stale.iter().map(|&index| &self.modules[index]).collect();
+        for (&index, record) in stale.iter().zip(jobs.run(&modules)) {
+            let identity = identity(&self.modules[index]);
+            records[index] = Some(Record { identity, key: keys[index], ..record });
+        }
+        outcome.compiled = jobs.tally.compiled.load(Ordering::Relaxed);
+        (records.into_iter().flatten().collect(), !jobs.tally.unrepeatable.load(Ordering::Relaxed))
+    }
+
+    fn why_dirty(&self, record: &Record, units: &Units) -> Option<String> {
+        if let Some(input) = self.snapshot.first_change(&record.inputs) {
+            let what = match (input.exists, input.path.exists()) {
+                (true, true) => "changed",
+                (true, false) => "is gone",
+                (false, _) => "appeared",
+            };
+            return Some(format!("{} {what}", files::portable(&input.path, &self.layout.root)));
+        }
+        let is_lost = |variant: &(Key, u32)| units.get(&self.compiler.store, &variant.0).is_none();
+        (is_good_shader(record) && record.variants.iter().any(is_lost))
+            .then(|| "its result is no longer in the cache".to_owned())
+    }
+
+    /// A header that others include need not make sense alone. One that nothing includes may be a
+    /// shader whose error hides its entry point.
+    fn reports(&self, records: &[Record]) -> Vec<Report> {
+        let mut reports = Vec::new();
+        let included = std::cell::LazyCell::new(|| self.included(records));
+        for (module, record) in self.modules.iter().zip(records) {
+            let errors = || record.reports.iter().filter(|report| report.is_error()).cloned();
+            let has_errors = errors().next().is_some();
+            match &module.listed {
+                _ if !record.is_header => reports.extend(record.reports.iter().cloned()),
+                Some(_) if has_errors => reports.extend(errors()),
+                Some(_) => reports.push(no_entry_point(module)),
+                None if has_errors && !included.contains(&real(&module.path)) => {
+                    reports.extend(errors());
+                }
+                None => {}
+            }
+        }
+        reports
+    }
+
+    /// The files that others include. Two headers that include each other excuse neither.
+    fn included(&self, records: &[Record]) -> FxHashSet<std::path::PathBuf> {
+        let mut paths = FxHashSet::default();
+        let shaders = self.modules.iter().zip(records);
+        for (module, record) in shaders.filter(|it| !it.1.is_header || is_clean(it.1)) {
+            let others = record.inputs.iter().filter(|it| it.exists && *it.path != module.path);
+            paths.extend(others.map(|input| &*input.path));
+        }
+        paths.into_iter().map(real).collect()
+    }
+
+    /// Outputs change only when the whole package builds, so they always agree with each other.
+    /// A running program checks what it reloads, so it is offered whatever compiled.
+    fn emit(&self, built: &[Built], last: &Summary, summary: &mut Summary) -> Result<(), Box<Report>> {
+        let listing = |files: &[File]| files.iter().map(|it| (it.name.clone(), it.digest)).collect();
+        let artifacts = Artifacts::new(&self.layout.root, built);
+        let mut reloads = if self.config.hot_reload { artifacts.reloads() } else { Vec::new() };
+        summary.reloads = listing(&reloads);
+        if self.goal == Goal::Write && self.config.hot_reload {
+            self.reload.replace_changed(&reloads, &last.reloads)?;
+        }
+        if summary.reports.iter().any(Report::is_error) {
+            return Ok(());
+        }
+        let (rust, shaders) = match artifacts.generate(self.config) {
+            Ok(generated) => generated,
+            Err(errors) => {
+                summary.reports.extend(errors);
+                return Ok(());
+            }
+        };
+        let mut files = artifacts.dxil();
+        files.push(rust);
+        outputs::add_manifest(&mut files, &shaders);
+        summary.outputs = listing(&files);
+        if built.is_empty() && self.writes_nothing_without_shaders() {
+            files.clear();
+        }
+        match self.goal {
+            Goal::Check => Ok(()),
+            Goal::Compare => self.compare(&files),
+            Goal::Script => self.output.update(&files),
+            Goal::Write => {
+                if !reloads.is_empty() {
+                    outputs::add_manifest(&mut reloads, &[]);
+                }
+                self.reload.update(&reloads).and_then(|()| self.output.update(&files))
+            }
+        }
+    }
+
+    fn compare(&self, files: &[File]) -> Result<(), Box<Report>> {
+        let stale = self.output.stale(files);
+        if stale.is_empty() {
+            return Ok(());
+        }
+        let names: Vec<_> = stale.iter().filter_map(|path| path.file_name()?.to_str()).collect();
+        let more = names.len().checked_sub(8).filter(|more| *more > 0);
+        let more = more.map(|more| format!(" and {more} more")).unwrap_or_default();
+        let report = Report::error(format!("'{}' is out of date", self.output.path.display()))
+            .with_note(format!("a build would change {}{more}", names[..names.len().min(8)].join(", ")))
+            .with_help("run this command without `--check`");
+        Err(report.into())
+    }
+}
+
+fn identity(module: &Module) -> Key {
+    cache::key((&module.path, &module.name))
+}
+
+fn is_clean(record: &Record) -> bool {
+    !record.reports.iter().any(Report::is_error)
+}
+
+fn is_good_shader(record: &Record) -> bool {
+    !record.is_header && is_clean(record)
+}
+
+fn real(path: &Path) -> std::path::PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
+fn no_entry_point(module: &Module) -> Report {
+    let text = "Cargo.toml lists this file as a shader, but it has no entry point\n\
+                name one with `entry`, or mark it with an attribute such as [shader(\"pixel\")]";
+    report::error(text).at(module.place())
+}
