@@ -43,6 +43,11 @@ pub fn replace(path: &Path, temporary: &Path, bytes: &[u8]) -> io::Result<()> {
     outcome.inspect_err(|_| drop(fs::remove_file(temporary)))
 }
 
+/// As [`replace`], for a file in a folder that others write to.
+pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    replace(path, &path.with_added_extension(format!("{}.tmp", std::process::id())), bytes)
+}
+
 /// A path as generated files spell it: with `/`, and from `base` if the two share a folder.
 pub fn portable(path: &Path, base: &Path) -> String {
     let mut shared = base.ancestors().enumerate().filter(|(_, folder)| folder.parent().is_some());

@@ -36,9 +36,10 @@ pub use single::{FileOutput, compile_file};
 #[doc(hidden)]
 pub mod driver {
     pub use crate::cache::Store;
+    pub use crate::files::replace_file;
     pub use crate::flags::help as flags_help;
     pub use crate::project::{Compiler, Event, Goal, Layout, Outcome, Sources, clean};
-    pub use crate::report::{error, io as io_error, relative_to};
+    pub use crate::report::{error, io as io_error, relative_to, suggestion};
     pub use crate::single::{CommandOutput, inspect, run_command};
 }
 

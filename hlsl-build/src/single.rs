@@ -236,10 +236,7 @@ fn write_output(path: &Path, bytes: &[u8], source: &Preprocessed) -> Result<()> 
         }
         // Renaming would replace a link or a device, not write to it.
         Ok(metadata) if !metadata.is_file() => fs::write(path, bytes),
-        _ => {
-            let temporary = path.with_added_extension(format!("{}.tmp", std::process::id()));
-            files::replace(path, &temporary, bytes)
-        }
+        _ => files::replace_file(path, bytes),
     };
     outcome.map_err(|cause| report::io("write", path, &cause).into())
 }
