@@ -18,6 +18,7 @@ mod config;
 mod dxc;
 mod files;
 mod flags;
+mod inspect;
 mod options;
 mod pipeline;
 mod project;

@@ -46,9 +46,7 @@ pub fn suggestion(word: &str, known: &[&str]) -> String {
 
 /// The report with its paths as seen from `base`, where they lie below it.
 pub fn relative_to(report: &Report, base: &Path) -> Report {
-    let mut report = report.clone();
-    report.map_paths(|path| PathBuf::from(path.strip_prefix(base).unwrap_or(path)));
-    report
+    report.clone().map_paths(|path| PathBuf::from(path.strip_prefix(base).unwrap_or(path)))
 }
 
 /// Turns a panic into a report about the shader that met it.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use hlsl_bindgen::wire::Wire;
 use hlsl_bindgen::wire_struct;
 use hlsl_sema::interface::{Claim, Claims};
-use hlsl_syntax::{Expansion, Place, Report, Symbol};
+use hlsl_syntax::{Diagnostic, Expansion, Place, Report, Severity, Symbol};
 
 use super::{Container, Input, Record, Summary, Unit};
 
@@ -54,14 +54,19 @@ encode_struct!(Foreign encode decode for Place {
 });
 encode_struct!(Foreign encode decode for Expansion { name: wire, definition: foreign });
 encode_struct!(Foreign encode decode for Report {
-    severity: wire, message: wire, group: foreign, place: foreign, labels: foreign, notes: wire,
+    severity: foreign, message: wire, group: foreign, place: foreign, labels: foreign, notes: wire,
     helps: wire, fix: foreign, expansions: foreign, includes: foreign
+});
+
+encode_struct!(Foreign encode decode for Diagnostic {
+    severity: foreign, message: wire, group: foreign, span: wire, within_string: foreign,
+    labels: wire, notes: wire, helps: wire, fix: wire
 });
 
 impl Unit {
     /// All but the shader, whose bytes follow these.
     pub fn put_head(&self, out: &mut Vec<u8>) {
-        self.diagnostics.put(out);
+        self.diagnostics.encode(out);
         self.reports.encode(out);
         self.is_header.put(out);
         self.containers.put(out);
@@ -70,7 +75,7 @@ impl Unit {
 
     pub fn take_head(input: &mut &[u8]) -> Option<Self> {
         Some(Self {
-            diagnostics: Wire::take(input)?,
+            diagnostics: Foreign::decode(input)?,
             reports: Foreign::decode(input)?,
             is_header: Wire::take(input)?,
             containers: Wire::take(input)?,
@@ -134,3 +139,8 @@ encode_as!(std::path::PathBuf, String, |path| path.to_string_lossy().into(), Int
 encode_as!(Arc<Path>, String, |path| path.to_string_lossy().into(), |it| Path::new(&it).into());
 encode_as!(std::ops::Range<usize>, (usize, usize), |it| (it.start, it.end), |it| it.0..it.1);
 encode_as!(&'static str, String, |it| it.to_string(), |it| Symbol::intern(&it).as_str());
+encode_as!(std::ops::Range<u32>, (u32, u32), |it| (it.start, it.end), |it| it.0..it.1);
+encode_as!(Severity, bool, |it| *it == Severity::Error, |is_error| match is_error {
+    true => Severity::Error,
+    false => Severity::Warning,
+});

@@ -30,13 +30,14 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    pub fn inputs(&self, source: &Preprocessed) -> Vec<Input> {
+    pub fn inputs(&self, main: &Path, source: &Preprocessed) -> Vec<Input> {
         let read = source.dependencies.iter().map(|file| Input {
             path: file.path.clone(),
             exists: true,
             state: file.hash,
         });
-        let missed = source.missed.iter().map(|path| {
+        let unread = source.dependencies.is_empty().then(|| Arc::from(main));
+        let missed = source.missed.iter().chain(&unread).map(|path| {
             // If it has appeared since it was missed, this state is already out of date.
             let mut stand_ins = self.stand_ins(path);
             stand_ins.retain(|found| **found != **path);

@@ -118,7 +118,7 @@ impl Jobs<'_> {
         options.request.numbering = job.numbering.clone();
         let preprocess = |options: &Options| {
             let source = single::preprocess(self.session, self.snapshot, &job.module.path, options);
-            let inputs = self.snapshot.inputs(&source);
+            let inputs = self.snapshot.inputs(&job.module.path, &source);
             crate::lock(gathered).inputs.extend(inputs);
             source
         };
