@@ -18,9 +18,11 @@ mod config;
 mod dxc;
 mod files;
 mod flags;
-mod inspect;
+#[doc(hidden)]
+pub mod inspect;
 mod options;
-mod pipeline;
+#[doc(hidden)]
+pub mod pipeline;
 mod project;
 mod report;
 mod single;
