@@ -14,7 +14,8 @@ fn main() {
 
 /// `folder` is below `templates/`, and empty or ends with a slash.
 fn list(folder: &str, table: &mut String) {
-    let entries = fs::read_dir(Path::new("templates").join(folder)).expect("templates are packaged");
+    let entries =
+        fs::read_dir(Path::new("templates").join(folder)).expect("templates are packaged");
     let mut entries: Vec<_> = entries.flatten().collect();
     entries.sort_by_key(fs::DirEntry::file_name);
     for entry in entries {
@@ -22,8 +23,10 @@ fn list(folder: &str, table: &mut String) {
         if entry.path().is_dir() {
             list(&format!("{path}/"), table);
         } else {
-            let source = format!("concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/templates/\", {path:?})");
-            writeln!(table, "({path:?}, include_str!({source})),").expect("a string takes any text");
+            let source =
+                format!("concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/templates/\", {path:?})");
+            writeln!(table, "({path:?}, include_str!({source})),")
+                .expect("a string takes any text");
         }
     }
 }

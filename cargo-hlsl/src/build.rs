@@ -75,7 +75,9 @@ pub fn show_event(event: Event, shell: &Shell) {
         Event::Dirty { path, reason } if shell.is_verbose => {
             shell.status("Dirty", format!("{}: {reason}", shell.shown(path)));
         }
-        Event::Compiling { path } if shell.is_verbose => shell.status("Compiling", shell.shown(path)),
+        Event::Compiling { path } if shell.is_verbose => {
+            shell.status("Compiling", shell.shown(path))
+        }
         Event::Progress { done, total, path } => shell.progress(done, total, path),
         _ => {}
     }
@@ -94,7 +96,9 @@ pub fn show_reports(outcome: &Outcome, member: &Member, workspace: &Workspace, s
     let (name, warnings) = (&member.package.name, outcome.reports.len() - errors);
     if errors > 0 {
         let errors = count(errors, "previous error");
-        shell.report(&Report::error(format!("could not build the shaders of `{name}` due to {errors}")));
+        shell.report(&Report::error(format!(
+            "could not build the shaders of `{name}` due to {errors}"
+        )));
     } else if warnings > 0 && !shell.is_json() {
         let warnings = count(warnings, "warning");
         shell.report(&Report::warning(format!("the shaders of `{name}` generated {warnings}")));

@@ -134,7 +134,7 @@ fn jobs(text: &str) -> Result<usize, &'static str> {
     let processors = || std::thread::available_parallelism().map_or(1, usize::from);
     match text.parse::<isize>() {
         Ok(count @ 1..) => Ok(count.unsigned_abs()),
-        Ok(count @ ..0) => Ok(processors().saturating_add_signed(count).max(1)),
+        Ok(count @ ..=-1) => Ok(processors().saturating_add_signed(count).max(1)),
         _ if text == "default" => Ok(processors()),
         _ => Err("expected a number other than 0"),
     }

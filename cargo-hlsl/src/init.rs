@@ -28,9 +28,8 @@ pub fn init(options: &Packages, shell: &Shell) -> Result {
     for (member, (path, before, after)) in workspace.members.iter().zip(scripts) {
         let manifest = member.package.manifest_path.as_std_path();
         let mut needed = member.package.dependencies.iter();
-        let has_dependency = needed.any(|it| {
-            it.name == "hlsl-build" && it.kind == cargo_metadata::DependencyKind::Build
-        });
+        let has_dependency = needed
+            .any(|it| it.name == "hlsl-build" && it.kind == cargo_metadata::DependencyKind::Build);
         if edit_manifest(manifest, |document| add_dependency(document, has_dependency))? {
             shell.status("Adding", format!("hlsl-build to {}", shell.shown(manifest)));
         }
@@ -50,7 +49,8 @@ pub fn init(options: &Packages, shell: &Shell) -> Result {
 /// The build script's path, its text, and its text with the call.
 fn script(member: &Member) -> Result<(PathBuf, String, String)> {
     let target = member.package.targets.iter().find(|target| target.is_custom_build());
-    let path = target.map_or_else(|| member.layout.root.join("build.rs"), |it| it.src_path.clone().into());
+    let path =
+        target.map_or_else(|| member.layout.root.join("build.rs"), |it| it.src_path.clone().into());
     if !path.exists() {
         return Ok((path, String::new(), format!("fn main() {{\n    {CALL}\n}}\n")));
     }
@@ -69,7 +69,8 @@ fn with_call(text: &str, path: &Path) -> Result<Option<String>> {
         let help = format!("add `{CALL}` to it yourself, and run this again");
         driver::error(&format!("cannot edit '{}': {why}\n{help}", path.display()))
     };
-    let tokens: proc_macro2::TokenStream = text.parse().map_err(|_| refuse("it is not valid Rust"))?;
+    let tokens: proc_macro2::TokenStream =
+        text.parse().map_err(|_| refuse("it is not valid Rust"))?;
     if mentions_us(tokens.clone()) {
         return Ok(None);
     }
@@ -91,7 +92,10 @@ fn with_call(text: &str, path: &Path) -> Result<Option<String>> {
             let indent = if indent.is_empty() { "    " } else { indent };
             edited.insert_str(at + line.len() + 1, &format!("{indent}{CALL}\n"));
         } else {
-            edited.insert_str(at, &format!(" {CALL}{}", if line.starts_with(' ') { "" } else { " " }));
+            edited.insert_str(
+                at,
+                &format!(" {CALL}{}", if line.starts_with(' ') { "" } else { " " }),
+            );
         }
     }
     if edited == text { Err(refuse("it has no `fn main`").into()) } else { Ok(Some(edited)) }
@@ -160,7 +164,10 @@ mod tests {
     fn the_call_opens_the_real_main() {
         let script = "// fn main() { hlsl_build é\nconst A: &str = \"fn main() {\";\n\
                       fn main() -> Result<(), E> {\n\tother()\n}\n";
-        assert_eq!(edited(script).unwrap(), script.replace("\tother", "\thlsl_build::compile();\n\tother"));
+        assert_eq!(
+            edited(script).unwrap(),
+            script.replace("\tother", "\thlsl_build::compile();\n\tother")
+        );
         assert_eq!(edited("fn main() {}").unwrap(), "fn main() { hlsl_build::compile(); }");
         assert_eq!(
             edited("fn main() {\n  #![allow(x)]\n  a();\n}").unwrap(),
@@ -171,12 +178,17 @@ mod tests {
 
     #[test]
     fn profiles_join_those_that_exist() {
-        for start in ["", "profile.dev.debug = 1\n", "[profile]\ndev = { debug = 1 }\n", "[profile.dev]\n"] {
+        for start in
+            ["", "profile.dev.debug = 1\n", "[profile]\ndev = { debug = 1 }\n", "[profile.dev]\n"]
+        {
             let mut document: DocumentMut = start.parse().unwrap();
             add_profiles(&mut document);
             let reread: DocumentMut = document.to_string().parse().unwrap();
             for name in ["dev", "release"] {
-                assert_eq!(reread["profile"][name]["build-override"]["opt-level"].as_integer(), Some(3));
+                assert_eq!(
+                    reread["profile"][name]["build-override"]["opt-level"].as_integer(),
+                    Some(3)
+                );
             }
         }
     }

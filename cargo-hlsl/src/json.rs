@@ -19,7 +19,8 @@ pub fn message(report: &Report, package: &Package, root: &Path, format: MessageF
     let mut message = diagnostic(level, &report.message, spans(&report), children(&report));
     message["$message_type"] = json!("diagnostic");
     message["rendered"] = json!(format!("{}\n", rendered.trim_end()));
-    message["code"] = json!(report.group.map(|group| json!({ "code": group, "explanation": null })));
+    message["code"] =
+        json!(report.group.map(|group| json!({ "code": group, "explanation": null })));
     let line = json!({
         "reason": "compiler-message",
         "package_id": package.id,
@@ -55,7 +56,8 @@ fn spans(report: &Report) -> Vec<Value> {
 
 fn children(report: &Report) -> Vec<Value> {
     let plain = |level, text: &str| diagnostic(level, text, Vec::new(), Vec::new());
-    let placed = |text: &str, place| diagnostic("note", text, vec![span(place, true, None)], Vec::new());
+    let placed =
+        |text: &str, place| diagnostic("note", text, vec![span(place, true, None)], Vec::new());
     let macros = report.expansions.iter();
     let macros = macros.map(|it| placed(&format!("in the macro '{}'", it.name), &it.definition));
     let includes = report.includes.iter().map(|place| placed("included from here", place));

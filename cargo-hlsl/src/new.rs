@@ -16,7 +16,8 @@ use crate::workspace::Workspace;
 const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/templates.rs"));
 
 pub fn template_names() -> Vec<&'static str> {
-    let mut names: Vec<_> = FILES.iter().filter_map(|file| Some(file.0.split_once('/')?.0)).collect();
+    let mut names: Vec<_> =
+        FILES.iter().filter_map(|file| Some(file.0.split_once('/')?.0)).collect();
     names.dedup();
     names
 }
@@ -74,7 +75,8 @@ fn git_source(checkout: &Path) -> Option<(String, String)> {
 
 /// Keeps the file's formatting. Returns whether it changed.
 pub fn edit_manifest(path: &Path, edit: impl FnOnce(&mut DocumentMut)) -> Result {
-    let before = fs::read_to_string(path).map_err(|cause| driver::io_error("read", path, &cause))?;
+    let before =
+        fs::read_to_string(path).map_err(|cause| driver::io_error("read", path, &cause))?;
     let parsed = before.parse::<DocumentMut>();
     let mut document = parsed.map_err(|it| driver::error(&format!("{}: {it}", path.display())))?;
     let unedited = document.to_string();

@@ -90,7 +90,8 @@ impl Shell {
             MessageFormat::Short => report.render_short(),
             _ => report.render(self.color != ColorChoice::Never),
         };
-        let gap = if self.format == MessageFormat::Short || report.place.is_none() { "" } else { "\n" };
+        let gap =
+            if self.format == MessageFormat::Short || report.place.is_none() { "" } else { "\n" };
         self.print(&format!("{}\n{gap}", text.trim_end()));
     }
 
@@ -118,7 +119,8 @@ impl Shell {
             *progress = Progress { drawn: Instant::now(), is_shown: true };
             let name = path.file_name().unwrap_or_default().display();
             let bar = format!("{:=>1$}", '>', 25 * done / total.max(1));
-            let (text, room) = (format!("[{bar:<25}] {done}/{total}: {name}"), width().saturating_sub(13));
+            let (text, room) =
+                (format!("[{bar:<25}] {done}/{total}: {name}"), width().saturating_sub(13));
             self.write(&format!("{NOTICE}{:>12}{NOTICE:#} {text:room$.room$}\r", "Building"));
         }
     }

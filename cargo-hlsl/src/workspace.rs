@@ -38,10 +38,15 @@ impl Workspace {
                 _ => folder.join(&name),
             });
             let root = package.manifest_path.parent().map(PathBuf::from).unwrap_or_default();
-            let layout = Layout { root, name, target: target.clone(), build: build.clone(), out_dir };
+            let layout =
+                Layout { root, name, target: target.clone(), build: build.clone(), out_dir };
             Member { package: package.clone(), layout }
         });
-        Ok(Self { root: PathBuf::from(&metadata.workspace_root), members: members.collect(), build })
+        Ok(Self {
+            root: PathBuf::from(&metadata.workspace_root),
+            members: members.collect(),
+            build,
+        })
     }
 }
 

@@ -123,7 +123,8 @@ impl Builder {
     /// last good build are then left as they were.
     pub fn try_compile(self) -> Result<Built, Error> {
         let script = Script::from_environment();
-        let (layout, store) = self.prepare(script.as_ref()).map_err(|it| Error { reports: vec![*it] })?;
+        let (layout, store) =
+            self.prepare(script.as_ref()).map_err(|it| Error { reports: vec![*it] })?;
         let jobs = self.jobs.or(script.as_ref().and_then(|script| script.jobs));
         let mut compiler = Compiler::new(store, jobs);
         let outcome = compiler.build(&layout, &self.args, Goal::Script, &|_| ());
@@ -150,7 +151,8 @@ impl Builder {
         let root = folder(&self.package_dir, "CARGO_MANIFEST_DIR", "package_dir")?;
         let out_dir = folder(&self.out_dir, "OUT_DIR", "out_dir")?;
         let build = script.map_or_else(|| root.join("target"), Script::build_directory);
-        let store = Store::from_environment(self.cache_dir.as_deref(), Layout::default_cache(&build))?;
+        let store =
+            Store::from_environment(self.cache_dir.as_deref(), Layout::default_cache(&build))?;
         let name = match script.filter(|_| self.package_dir.is_none()) {
             Some(script) => script.package.clone(),
             None => Config::load(&root, &[]).package_name,
@@ -197,7 +199,8 @@ impl Script {
     fn build_directory(&self) -> PathBuf {
         let build = self.out_dir.ancestors().skip(2).take(2).find(|it| it.ends_with("build"));
         let folder = build.and_then(|build| build.parent()?.parent());
-        let folder = folder.map(|it| it.parent().filter(|_| it.ends_with(&self.target)).unwrap_or(it));
+        let folder =
+            folder.map(|it| it.parent().filter(|_| it.ends_with(&self.target)).unwrap_or(it));
         folder.unwrap_or(&self.out_dir).to_owned()
     }
 }
@@ -205,7 +208,9 @@ impl Script {
 fn tell_cargo(layout: &Layout, cache: &Path, outcome: &Outcome) {
     let cache = std::path::absolute(cache).unwrap_or_default();
     let (output, target) = (layout.output(), layout.root.join("target"));
-    for path in watched_paths(&layout.root, &outcome.sources, &[&layout.build, &output, &cache, &target]) {
+    for path in
+        watched_paths(&layout.root, &outcome.sources, &[&layout.build, &output, &cache, &target])
+    {
         println!("cargo::rerun-if-changed={}", path.display());
     }
     if outcome.uses_dxc {
@@ -243,6 +248,7 @@ fn watched_paths<'a>(root: &'a Path, sources: &'a Sources, written: &[&Path]) ->
     let real = |path: &Path| path.canonicalize().ok();
     let written: Vec<PathBuf> = written.iter().filter_map(|path| real(path)).collect();
     let holds_written = |folder: PathBuf| written.iter().any(|path| path.starts_with(&folder));
-    let steady = paths.filter(|path| path.is_file() || real(path).is_some_and(|it| !holds_written(it)));
+    let steady =
+        paths.filter(|path| path.is_file() || real(path).is_some_and(|it| !holds_written(it)));
     steady.collect::<BTreeSet<_>>().into_iter().collect()
 }

@@ -43,7 +43,13 @@ impl Dxc {
     }
 
     /// Debug information holds the sources' paths and comments, so their tokens are not enough.
-    pub fn key(&self, tokens: Key, source: &Preprocessed, options: &Options, args: &[String]) -> Key {
+    pub fn key(
+        &self,
+        tokens: Key,
+        source: &Preprocessed,
+        options: &Options,
+        args: &[String],
+    ) -> Key {
         let files: Vec<_> = source.dependencies.iter().map(|it| (&it.path, it.hash)).collect();
         cache::key((tokens, files, options, args, &self.version))
     }
@@ -73,16 +79,24 @@ impl Dxc {
         let (output, mut warnings) = (scratch.0.join("output.dxil"), Vec::new());
         for container in &mut compiled.containers {
             let mut command = Command::new(&self.program);
-            command.arg(&input).arg("-T").arg(container.profile.to_string()).arg("-Fo").arg(&output);
+            command
+                .arg(&input)
+                .arg("-T")
+                .arg(container.profile.to_string())
+                .arg("-Fo")
+                .arg(&output);
             command.args(container.entry.iter().flat_map(|entry| ["-E", entry]));
             command.args(flags::spell(options, compiled.pins.is_empty())).args(&module.extra_args);
             let said = run(&mut command).map_err(|error| error.at(module.place()))?;
             if !said.is_empty() {
-                warnings.push(Report::warning("dxc has warnings").at(module.place()).with_note(said));
+                warnings
+                    .push(Report::warning("dxc has warnings").at(module.place()).with_note(said));
             }
-            container.dxil = fs::read(&output).map_err(|cause| report::io("read", &output, &cause))?;
+            container.dxil =
+                fs::read(&output).map_err(|cause| report::io("read", &output, &cause))?;
             let is_validated = !module.extra_args.iter().any(|arg| arg.ends_with("Vd"));
-            accept(container, is_validated).map_err(|text| report::error(&text).at(module.place()))?;
+            accept(container, is_validated)
+                .map_err(|text| report::error(&text).at(module.place()))?;
         }
         Ok((compiled, warnings))
     }
@@ -92,7 +106,9 @@ impl Dxc {
 fn pinned_text(source: &Preprocessed, compiled: &Compiled, options: &Options) -> String {
     let pins: Vec<_> = compiled.pins.iter().map(|pin| (pin.name, pin.annotation.clone())).collect();
     let mut text = source.text_with(&pins);
-    if let Some((name, (value, _))) = options.root_signature_macro.as_ref().zip(source.root_signature()) {
+    if let Some((name, (value, _))) =
+        options.root_signature_macro.as_ref().zip(source.root_signature())
+    {
         text += &format!("\n#define {name} {:?}\n", value.as_str());
     }
     text
@@ -108,7 +124,9 @@ fn run(command: &mut Command) -> Result<String> {
     let said = lines.collect::<Vec<_>>().join("\n").trim().to_owned();
     match output.status.success() {
         true => Ok(said),
-        false => Err(Report::error(format!("dxc failed ({})", output.status)).with_note(said).into()),
+        false => {
+            Err(Report::error(format!("dxc failed ({})", output.status)).with_note(said).into())
+        }
     }
 }
 
@@ -118,7 +136,8 @@ fn accept(container: &mut Container, is_validated: bool) -> std::result::Result<
     for range in used.ok_or("dxc's output is not a DXIL container")? {
         let is_known = container.resources.iter().any(|resource| {
             let binding = resource.binding;
-            (resource.class, binding.space, binding.register) == (range.class, range.space, range.first)
+            (resource.class, binding.space, binding.register)
+                == (range.class, range.space, range.first)
         });
         if !is_known {
             return Err(format!(

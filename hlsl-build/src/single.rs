@@ -44,7 +44,8 @@ pub fn compile_file(
     flags: &[impl AsRef<str>],
     files: &dyn Files,
 ) -> FileOutput {
-    let (path, mut options, mut output) = (path.as_ref(), Options::default(), FileOutput::default());
+    let (path, mut options, mut output) =
+        (path.as_ref(), Options::default(), FileOutput::default());
     let parsed = flags::parse(flags, &mut options).and_then(|_| {
         match flags::split(flags).iter().find(|argument| !argument.is_option()) {
             Some(other) => Err(format!("unexpected '{}'", flags[other.words.0].as_ref())),

@@ -49,7 +49,8 @@ pub struct Changes {
 
 impl Changes {
     pub fn new() -> Result<Self> {
-        let failed = |cause: &dyn std::error::Error| Report::error(format!("cannot watch: {cause}"));
+        let failed =
+            |cause: &dyn std::error::Error| Report::error(format!("cannot watch: {cause}"));
         let (sender, messages) = mpsc::channel();
         let (interrupts, mut is_repeated) = (sender.clone(), false);
         let on_interrupt = move || {
@@ -85,7 +86,8 @@ impl Changes {
         // The system reports a folder under one name, however many it is watched by.
         let (mut wanted, mut real_names) = (BTreeSet::new(), Vec::new());
         for holder in &holders {
-            let mut existing = holder.ancestors().filter_map(|it| Some((it, it.canonicalize().ok()?)));
+            let mut existing =
+                holder.ancestors().filter_map(|it| Some((it, it.canonicalize().ok()?)));
             let Some((folder, real)) = existing.next() else { continue };
             if folder != real {
                 real_names.push((folder, real.clone()));
@@ -94,7 +96,8 @@ impl Changes {
         }
         self.known.clear();
         for path in paths.iter().map(PathBuf::as_path).chain(holders.iter().copied()) {
-            let renamed = real_names.iter().filter_map(|it| Some(it.1.join(path.strip_prefix(it.0).ok()?)));
+            let renamed =
+                real_names.iter().filter_map(|it| Some(it.1.join(path.strip_prefix(it.0).ok()?)));
             for path in renamed.chain([path.to_owned()]) {
                 path.ancestors().take_while(|path| self.known.insert(folded(path))).for_each(drop);
             }
@@ -117,7 +120,8 @@ impl Changes {
             match self.watcher.watch(&folder, RecursiveMode::NonRecursive) {
                 Ok(()) => drop(self.folders.insert(folder)),
                 Err(cause) if folder.exists() && self.refused.insert(folder.clone()) => {
-                    let text = format!("changes in '{}' will be missed: {cause}", shell.shown(&folder));
+                    let text =
+                        format!("changes in '{}' will be missed: {cause}", shell.shown(&folder));
                     shell.report(&Report::warning(text));
                 }
                 Err(_) => {}
@@ -133,16 +137,20 @@ impl Changes {
         let (mut began, mut deadline) = (None, Some(Instant::now() + IDLE));
         loop {
             let message = match deadline {
-                Some(end) => self.messages.recv_timeout(end.saturating_duration_since(Instant::now())),
+                Some(end) => {
+                    self.messages.recv_timeout(end.saturating_duration_since(Instant::now()))
+                }
                 None => self.messages.recv().map_err(RecvTimeoutError::from),
             };
             match message {
                 Ok(Message::Files(event)) => {
                     let paths = self.relevant_paths(event);
                     let Some(last) = paths.last() else { continue };
-                    let is_half_saved = last.metadata().map_or(true, |it| it.is_file() && it.len() == 0);
+                    let is_half_saved =
+                        last.metadata().map_or(true, |it| it.is_file() && it.len() == 0);
                     changed.extend(paths);
-                    let quiet = if is_half_saved || changed.len() > 2 { BURST_QUIET } else { SAVE_QUIET };
+                    let quiet =
+                        if is_half_saved || changed.len() > 2 { BURST_QUIET } else { SAVE_QUIET };
                     let latest = *began.get_or_insert_with(Instant::now) + LONGEST_WAIT;
                     deadline = Some(latest.min(Instant::now() + quiet));
                 }
@@ -179,7 +187,8 @@ impl Changes {
             }
         }
         let is_relevant = |path: &PathBuf| {
-            let is_hidden = path.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
+            let is_hidden =
+                path.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
             let could_be_new = || {
                 path.is_dir()
                     || path.ends_with("Cargo.toml")

@@ -71,7 +71,9 @@ pub fn watch(
 fn build_all(compiler: &mut Compiler, workspace: &Workspace, shell: &Shell) -> Vec<Outcome> {
     shell.print("");
     let layouts = workspace.members.iter().map(|member| &member.layout);
-    layouts.map(|it| compiler.build(it, &[], Goal::Write, &|event| show_event(event, shell))).collect()
+    layouts
+        .map(|it| compiler.build(it, &[], Goal::Write, &|event| show_event(event, shell)))
+        .collect()
 }
 
 fn show(outcomes: &[Outcome], workspace: &Workspace, started: Instant, shell: &Shell) {

@@ -37,7 +37,8 @@ fn files_of_one_name_get_their_own_outputs() {
     let project = Project::new("").with("a/x.hlsl", shader("1")).with("b/X.hlsl", shader("2"));
     project.write("aux.hlsl", shader("3"));
     project.build(3);
-    let names: std::collections::BTreeSet<_> = project.containers().iter().map(|it| it.to_lowercase()).collect();
+    let names: std::collections::BTreeSet<_> =
+        project.containers().iter().map(|it| it.to_lowercase()).collect();
     assert_eq!(names.len(), 3);
     assert!(names.contains("aux_.main.dxil"), "Windows has a device called aux");
 }
@@ -82,7 +83,8 @@ fn a_file_may_read_its_own_stage() {
 fn packages_are_chosen_as_cargo_chooses_them() {
     let workspace = "[workspace]\nmembers = [\"one\", \"two\", \"plain\"]\nresolver = \"3\"\n\
                      [workspace.metadata.hlsl]\ninclude = [\"common\"]\ndefines = { N = 1 }\n";
-    let project = Project::bare().with("Cargo.toml", workspace).with("common/v.h", "#define VALUE N");
+    let project =
+        Project::bare().with("Cargo.toml", workspace).with("common/v.h", "#define VALUE N");
     for name in ["one", "two", "plain"] {
         project.write(&format!("{name}/Cargo.toml"), PACKAGE.replace("demo", name));
         project.write(&format!("{name}/src/lib.rs"), "");
@@ -122,7 +124,8 @@ fn checked_in_output_is_compared() {
 #[test]
 fn files_that_are_not_ours_are_left_alone() {
     for name in ["hlsl.rs", "manifest.json", "a.main.dxil"] {
-        let project = Project::new("").with("a.hlsl", shader("1")).with(&format!("gen/{name}"), "mine");
+        let project =
+            Project::new("").with("a.hlsl", shader("1")).with(&format!("gen/{name}"), "mine");
         project.fail("build --out-dir gen").says(&format!("{name}' is in the way"));
         project.run("clean --out-dir gen");
         assert!(files_in(&project.path("gen")) == Outputs::from([(name.into(), b"mine".into())]));
@@ -146,8 +149,11 @@ fn check_writes_nothing_and_clean_removes_what_build_wrote() {
 #[test]
 fn output_depends_on_neither_threads_nor_paths() {
     let [one, other] = ["-j 1", "-j 4"].map(|jobs| {
-        let project = Project::new("").with("shaders/mesh.hlsl", MESH).with("v.h", "#define VALUE id");
-        (0..8).for_each(|n| project.write(&format!("s{n}.hlsl"), including("v.h").replace('8', &format!("1{n}"))));
+        let project =
+            Project::new("").with("shaders/mesh.hlsl", MESH).with("v.h", "#define VALUE id");
+        (0..8).for_each(|n| {
+            project.write(&format!("s{n}.hlsl"), including("v.h").replace('8', &format!("1{n}")))
+        });
         project.run(&format!("build {jobs}"));
         project.outputs()
     });

@@ -23,7 +23,8 @@ fn cache_files(project: &Project) -> Vec<std::path::PathBuf> {
 #[test]
 fn only_what_changed_is_compiled_or_written() {
     let project = project();
-    let time = |name| project.path("target/hlsl/demo").join(name).metadata().unwrap().modified().unwrap();
+    let time =
+        |name| project.path("target/hlsl/demo").join(name).metadata().unwrap().modified().unwrap();
     project.build(3).says("a.hlsl: it is new");
     let before = ["c.main.dxil", "hlsl.rs", "manifest.json"].map(time);
     project.build(0).says("Fresh demo").omits("Dirty");
@@ -112,7 +113,8 @@ fn damage_to_the_cache_or_the_outputs_is_repaired() {
 #[test]
 fn a_killed_build_leaves_nothing_wrong() {
     let (project, mut random) = (project(), fastrand::Rng::with_seed(2));
-    let start = |out: &str| project.command(&format!("build {out}")).stderr(Stdio::null()).spawn().unwrap();
+    let start =
+        |out: &str| project.command(&format!("build {out}")).stderr(Stdio::null()).spawn().unwrap();
     let began = Instant::now();
     start("").wait().unwrap();
     let whole = began.elapsed();
@@ -163,7 +165,11 @@ fn a_full_disk_loses_nothing() {
     let good = project.outputs();
     project.write("inc/value.hlsli", "#define VALUE 5\n");
     let mut limited = project.program("sh");
-    limited.args(["-c", "trap '' XFSZ; ulimit -f 1; exec \"$0\" build", env!("CARGO_BIN_EXE_cargo-hlsl")]);
+    limited.args([
+        "-c",
+        "trap '' XFSZ; ulimit -f 1; exec \"$0\" build",
+        env!("CARGO_BIN_EXE_cargo-hlsl"),
+    ]);
     Run::of(&mut limited).failed().says("cannot write");
     assert!(project.outputs() == good);
     project.build(2);
@@ -174,7 +180,9 @@ fn a_full_disk_loses_nothing() {
 fn a_cache_that_cannot_be_written_is_only_slow() {
     let project = project().with("file", "");
     for _ in 0..2 {
-        Run::of(project.command("build").env("HLSL_CACHE_DIR", "file/cache")).succeeded().says("(3 compiled)");
+        Run::of(project.command("build").env("HLSL_CACHE_DIR", "file/cache"))
+            .succeeded()
+            .says("(3 compiled)");
     }
     project.assert_equals_clean_build();
 }
@@ -182,7 +190,9 @@ fn a_cache_that_cannot_be_written_is_only_slow() {
 #[test]
 fn checkouts_share_a_cache() {
     let (first, second) = (project(), project());
-    let build = |project: &Project| Run::of(project.command("build").env("HLSL_CACHE_DIR", first.path("../cache")));
+    let build = |project: &Project| {
+        Run::of(project.command("build").env("HLSL_CACHE_DIR", first.path("../cache")))
+    };
     build(&first).succeeded().says("(3 compiled)");
     build(&second).succeeded().says("(0 compiled)");
     assert!(first.outputs() == second.outputs());
@@ -194,12 +204,15 @@ fn the_cache_is_bounded() {
     for round in 0..4 {
         let values: Vec<_> = (0..100).map(|value| (round * 100 + value).to_string()).collect();
         let variants = format!("variants = {{ N = [{}] }}", values.join(", "));
-        project.configure(&format!("[[package.metadata.hlsl.shader]]\npath = \"a.hlsl\"\n{variants}"));
+        project
+            .configure(&format!("[[package.metadata.hlsl.shader]]\npath = \"a.hlsl\"\n{variants}"));
         project.write("a.hlsl", shader("N * 0 * id"));
         Run::of(project.command("build").env("HLSL_CACHE_SIZE", "1")).succeeded();
         assert!(cache_files(&project).len() <= 2 + (1 << 20) / 4096);
     }
     assert_eq!(project.read("target/hlsl/.cache/mine.txt"), "mine");
     project.assert_equals_clean_build();
-    Run::of(project.command("build").env("HLSL_CACHE_SIZE", "big")).failed().says("HLSL_CACHE_SIZE");
+    Run::of(project.command("build").env("HLSL_CACHE_SIZE", "big"))
+        .failed()
+        .says("HLSL_CACHE_SIZE");
 }

@@ -24,7 +24,9 @@ pub fn cargo(project: &Project, line: &str) -> Command {
         fs::copy(checkout().join("Cargo.lock"), lock).unwrap();
     }
     let mut command = project.program(env!("CARGO"));
-    for setting in ["opt-level=0", "debug-assertions=true", "overflow-checks=true", "incremental=false"] {
+    for setting in
+        ["opt-level=0", "debug-assertions=true", "overflow-checks=true", "incremental=false"]
+    {
         command.arg(format!("--config=profile.dev.build-override.{setting}"));
     }
     command.arg("--config=profile.dev.debug=false").args(line.split_whitespace());
@@ -52,13 +54,19 @@ fn a_new_package_runs_and_reloads() {
     let mut program = program.arg("--live").stdout(Stdio::piped()).spawn().unwrap();
     let (sender, lines) = std::sync::mpsc::channel();
     let stdout = BufReader::new(program.stdout.take().unwrap());
-    std::thread::spawn(move || stdout.lines().map_while(Result::ok).try_for_each(|it| sender.send(it)));
-    let mut lines = std::iter::from_fn(|| lines.recv_timeout(std::time::Duration::from_secs(60)).ok());
+    std::thread::spawn(move || {
+        stdout.lines().map_while(Result::ok).try_for_each(|it| sender.send(it))
+    });
+    let mut lines =
+        std::iter::from_fn(|| lines.recv_timeout(std::time::Duration::from_secs(60)).ok());
     let mut edit = |from: &str, to: &str, answer: &str| {
         project.write("shaders/fade.hlsl", project.read("shaders/fade.hlsl").replace(from, to));
         lines.any(|line| line.contains(answer))
     };
-    let answers = [edit("color, 1", "color, 0.5", "reloaded"), edit("float3 color", "float pad; float3 color", "rebuild")];
+    let answers = [
+        edit("color, 1", "color, 0.5", "reloaded"),
+        edit("float3 color", "float pad; float3 color", "rebuild"),
+    ];
     program.kill().unwrap();
     program.wait().unwrap();
     assert_eq!(answers, [true, true]);
@@ -73,7 +81,9 @@ fn a_new_package_runs_and_reloads() {
 fn the_bundled_example_runs() {
     let (project, example) = (Project::bare(), checkout().join("examples/blur"));
     for folder in ["src", "shaders"] {
-        files_in(&example.join(folder)).iter().for_each(|(name, text)| project.write(&format!("{folder}/{name}"), text));
+        files_in(&example.join(folder))
+            .iter()
+            .for_each(|(name, text)| project.write(&format!("{folder}/{name}"), text));
     }
     let manifest = fs::read_to_string(example.join("Cargo.toml")).unwrap();
     let path = format!("'{}'", checkout().join("hlsl-build").display());
@@ -95,7 +105,10 @@ fn init_keeps_what_is_there() {
     assert!(manifest.split_inclusive('\n').all(|line| edited.contains(line)), "{edited}");
     assert!(edited.contains("[build-dependencies]\r\nhlsl-build = "), "{edited}");
     assert_eq!(edited.matches("opt-level").count(), 2);
-    assert_eq!(project.read("tools/script.rs"), script.replace("\tother", "\thlsl_build::compile();\r\n\tother"));
+    assert_eq!(
+        project.read("tools/script.rs"),
+        script.replace("\tother", "\thlsl_build::compile();\r\n\tother")
+    );
     project.run("init").omits("Adding");
     assert!(files_in(&project.root) == after);
 
@@ -108,10 +121,17 @@ fn init_keeps_what_is_there() {
 fn a_build_script_reruns_when_it_must_and_only_then() {
     let main = "mod shaders { include!(concat!(env!(\"OUT_DIR\"), \"/hlsl.rs\")); }\n\
                 fn main() { println!(\"{:?}\", shaders::a::MAIN.groups([64, 1, 1])); }";
-    let project = Project::bare().with("src/main.rs", main).with("../inc/v.h", "#define VALUE 1\n#define N 8");
+    let project = Project::bare()
+        .with("src/main.rs", main)
+        .with("../inc/v.h", "#define VALUE 1\n#define N 8");
     let metadata = "[package.metadata.hlsl]\ninclude = ['absent', '../inc']\n";
     project.write("Cargo.toml", PACKAGE.replace("demo", "rerun") + metadata);
-    project.write("shaders/a.hlsl", including("v.h").replace("(8,", "(N * SCALE,").replace("#incl", "#ifndef SCALE\n#define SCALE 1\n#endif\n#incl"));
+    project.write(
+        "shaders/a.hlsl",
+        including("v.h")
+            .replace("(8,", "(N * SCALE,")
+            .replace("#incl", "#ifndef SCALE\n#define SCALE 1\n#endif\n#incl"),
+    );
     project.run("init");
     let run = || Run::of(&mut cargo(&project, "run -v"));
     run().succeeded().prints("[8, 1, 1]");
@@ -120,14 +140,18 @@ fn a_build_script_reruns_when_it_must_and_only_then() {
     run().succeeded().prints("[4, 1, 1]");
     project.write("shaders/v.h", "#define VALUE 1\n#define N 32");
     run().succeeded().prints("[2, 1, 1]");
-    project.write("Cargo.toml", project.read("Cargo.toml").replace("include =", "defines.SCALE = 2\ninclude ="));
+    project.write(
+        "Cargo.toml",
+        project.read("Cargo.toml").replace("include =", "defines.SCALE = 2\ninclude ="),
+    );
     run().succeeded().prints("[1, 1, 1]");
 
     project.write("shaders/new/b.hlsl", shader("float2(id, 2)") + "\n#warning cargo::error=text\n");
     run().succeeded().says("implicit truncation").says("shaders/new/b.hlsl:3:");
     run().succeeded().says("Fresh rerun").says("implicit truncation");
     project.write("shaders/new/b.hlsl", shader("nope"));
-    let failed = run().says("shaders/new/b.hlsl:3:").says("undeclared identifier 'nope'").omits("panicked");
+    let failed =
+        run().says("shaders/new/b.hlsl:3:").says("undeclared identifier 'nope'").omits("panicked");
     assert_eq!(failed.stdout, "");
 }
 
@@ -135,7 +159,8 @@ fn a_build_script_reruns_when_it_must_and_only_then() {
 #[test]
 fn a_build_needs_to_write_only_its_out_dir() {
     let project = Project::new("").with("a.hlsl", shader("N")).with("target", "a file");
-    let builder = hlsl_build::Builder::new().package_dir(&project.root).out_dir(project.path("../out"));
+    let builder =
+        hlsl_build::Builder::new().package_dir(&project.root).out_dir(project.path("../out"));
     let error = builder.clone().try_compile().unwrap_err().to_string();
     assert!(error.contains("undeclared identifier 'N'"), "{error}");
     assert_eq!(builder.define("N", 2).try_compile().unwrap().compiled, 1);

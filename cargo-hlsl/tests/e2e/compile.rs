@@ -6,10 +6,12 @@ use crate::support::*;
 
 #[test]
 fn it_takes_dxcs_flags() {
-    let project = Project::bare().with("a.hlsl", including("v.h")).with("inc/v.h", "#define VALUE N");
+    let project =
+        Project::bare().with("a.hlsl", including("v.h")).with("inc/v.h", "#define VALUE N");
     project.run("compile a.hlsl -T cs_6_0 -I inc -DN=2 -HV 2021 -O3 -Fo one.dxil");
     let mut direct = project.program(env!("CARGO_BIN_EXE_cargo-hlsl"));
-    Run::of(direct.args("compile /T cs_6_0 -Iinc -D N=2 -Emain -Fotwo.dxil a.hlsl".split(' '))).succeeded();
+    Run::of(direct.args("compile /T cs_6_0 -Iinc -D N=2 -Emain -Fotwo.dxil a.hlsl".split(' ')))
+        .succeeded();
     let files = files_in(&project.root);
     assert!(files["one.dxil"] == files["two.dxil"]);
     assert_eq!(registers(&files["one.dxil"]), "u0");
@@ -17,7 +19,8 @@ fn it_takes_dxcs_flags() {
 
 #[test]
 fn it_preprocesses_and_lists_dependencies() {
-    let project = Project::bare().with("a.hlsl", including("my v.h")).with("my v.h", "#define VALUE 42");
+    let project =
+        Project::bare().with("a.hlsl", including("my v.h")).with("my v.h", "#define VALUE 42");
     project.run("compile -P a.hlsl -Fi a.txt");
     assert!(project.read("a.txt").contains("42"));
     project.run("compile a.hlsl -T cs_6_0 -Fo out.dxil -MD");

@@ -73,12 +73,16 @@ fn tables_name_files_outside_discovery_and_override_the_package() {
     project.run("compile effects/two.fx -T cs_6_5 -DN=2 -Fo two.dxil");
     project.run("compile effects/one.fx -T cs_6_2 -DN=1 -Fo one.dxil");
     let (direct, built) = (files_in(&project.root), project.outputs());
-    assert!(direct["two.dxil"] == built["second.main.dxil"] && direct["one.dxil"] == built["one.main.dxil"]);
+    assert!(
+        direct["two.dxil"] == built["second.main.dxil"]
+            && direct["one.dxil"] == built["one.main.dxil"]
+    );
 }
 
 #[test]
 fn unused_resources_keep_their_registers_unless_stripped() {
-    let project = Project::new("").with("a.hlsl", format!("RWBuffer<int> unused;\n{}", shader("1")));
+    let project =
+        Project::new("").with("a.hlsl", format!("RWBuffer<int> unused;\n{}", shader("1")));
     project.build(1);
     assert_eq!(registers(&project.outputs()["a.main.dxil"]), "u1");
     project.configure(&format!("{HLSL}unused-bindings = \"strip\""));
@@ -101,9 +105,11 @@ fn variants_that_preprocess_alike_compile_once() {
 #[test]
 fn variants_share_one_numbering() {
     let text = format!("#if EXTRA\nRWBuffer<int> extra;\n#endif\n{}", shader("EXTRA"));
-    let project = Project::new(&format!("{SHADER}variants = {{ EXTRA = [false, true] }}")).with("a.hlsl", text);
+    let project = Project::new(&format!("{SHADER}variants = {{ EXTRA = [false, true] }}"))
+        .with("a.hlsl", text);
     project.run("build");
-    let used: Vec<_> = project.containers().iter().map(|it| registers(&project.outputs()[it])).collect();
+    let used: Vec<_> =
+        project.containers().iter().map(|it| registers(&project.outputs()[it])).collect();
     assert_eq!(used, ["u1", "u1"]);
     project.build(0);
 }

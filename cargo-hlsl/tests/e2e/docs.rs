@@ -6,7 +6,8 @@ use crate::support::*;
 
 fn project_of(page: &str) -> Project {
     let text = std::fs::read_to_string(checkout().join("docs").join(page)).unwrap();
-    let (project, mut manifest) = (Project::bare(), PACKAGE.replace("demo", page.trim_end_matches(".md")));
+    let (project, mut manifest) =
+        (Project::bare(), PACKAGE.replace("demo", page.trim_end_matches(".md")));
     for block in text.split("```").skip(1).step_by(2) {
         let (language, code) = block.split_once('\n').unwrap();
         let name = code.lines().next().and_then(|line| line.strip_prefix("// "));
@@ -17,7 +18,8 @@ fn project_of(page: &str) -> Project {
             _ => {}
         }
     }
-    let dependency = format!("hlsl-build = {{ path = '{}' }}", checkout().join("hlsl-build").display());
+    let dependency =
+        format!("hlsl-build = {{ path = '{}' }}", checkout().join("hlsl-build").display());
     project.with("Cargo.toml", manifest.replace("hlsl-build = \"0.1\"", &dependency))
 }
 
@@ -46,7 +48,8 @@ fn the_configuration_builds() {
 fn every_flag_and_command_is_in_the_manual() {
     let text = std::fs::read_to_string(checkout().join("docs/commands.md")).unwrap();
     let help = Project::bare().run("compile --help").stdout;
-    let flags = help.split_once("Flags:").unwrap().1.lines().filter_map(|it| it.split_whitespace().next());
+    let flags =
+        help.split_once("Flags:").unwrap().1.lines().filter_map(|it| it.split_whitespace().next());
     let commands = ["build", "check", "watch", "clean", "compile", "inspect", "new", "init"];
     for word in flags.chain(commands) {
         assert!(text.contains(&format!("`{word}")), "docs/commands.md lacks {word}");

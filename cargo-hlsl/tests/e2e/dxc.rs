@@ -10,7 +10,8 @@ static DXC: LazyLock<PathBuf> = LazyLock::new(|| {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args(["build", "-p", "dxc-harness", "--bin", "dxc-stand-in", "--message-format=json"]);
     let built = Run::of(&mut cargo).succeeded().stdout;
-    let mut messages = built.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
+    let mut messages =
+        built.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
     messages.find_map(|message| Some(message["executable"].as_str()?.into())).unwrap()
 });
 
@@ -44,7 +45,8 @@ fn one_shader_can_have_debug_information() {
     let text = format!("// For PIX.\n{}", shader("1").replace("result;", "result : register(u4);"));
     let project = Project::new(table).with("a.hlsl", &text).with("b.hlsl", &text);
     build(&project, "1").succeeded();
-    let shows_source = |name| dxc_harness::disassemble(&project.outputs()[name]).contains("For PIX.");
+    let shows_source =
+        |name| dxc_harness::disassemble(&project.outputs()[name]).contains("For PIX.");
     assert!(shows_source("a.main.dxil") && !shows_source("b.main.dxil"));
 }
 
@@ -53,6 +55,8 @@ fn what_goes_wrong_with_dxc_is_shown() {
     let project = Project::new(BACKEND).with("a.hlsl", shader("\nnope"));
     build(&project, "1").failed().says("a.hlsl:4:").says("undeclared identifier 'nope'");
     let mut missing = project.command("build");
-    Run::of(missing.env("DXC", project.path("no-dxc"))).failed().says("DirectXShaderCompiler/releases");
+    Run::of(missing.env("DXC", project.path("no-dxc")))
+        .failed()
+        .says("DirectXShaderCompiler/releases");
     assert!(project.outputs().is_empty());
 }

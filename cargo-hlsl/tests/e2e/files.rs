@@ -11,7 +11,9 @@ fn clean_container() -> Vec<u8> {
 #[test]
 fn encodings_and_line_ends_change_nothing() {
     let text = format!("// é\n#define VALUE \\\n 3\n{}", shader("VALUE"));
-    let utf16 = |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect();
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect()
+    };
     let commented = |comment: &[u8]| [b"// ", comment, b"\n", shader("3").as_bytes()].concat();
     let forms: [Vec<u8>; 7] = [
         format!("\u{feff}{text}").into(),
@@ -23,8 +25,14 @@ fn encodings_and_line_ends_change_nothing() {
         commented(b"\x93\xfa\x96\x7b\x8c\xea"),
     ];
     let project = Project::new("");
-    project.write("Cargo.toml", format!("\u{feff}{PACKAGE}[package.metadata.hlsl]\n").replace('\n', "\r\n"));
-    forms.iter().enumerate().for_each(|(index, form)| project.write(&format!("f{index}.hlsl"), form));
+    project.write(
+        "Cargo.toml",
+        format!("\u{feff}{PACKAGE}[package.metadata.hlsl]\n").replace('\n', "\r\n"),
+    );
+    forms
+        .iter()
+        .enumerate()
+        .for_each(|(index, form)| project.write(&format!("f{index}.hlsl"), form));
     project.run("build").says("7 shaders").omits("warning");
     let (outputs, clean) = (project.outputs(), clean_container());
     assert!(project.containers().iter().all(|name| outputs[name] == clean));
@@ -45,7 +53,9 @@ fn paths_may_have_spaces_accents_backslashes_and_other_case() {
 #[cfg(unix)]
 #[test]
 fn links_are_followed_and_loops_are_not() {
-    let project = Project::new("").with("shaders/a.hlsl", shader("1")).with("../shared/b.hlsl", including("../v.h"));
+    let project = Project::new("")
+        .with("shaders/a.hlsl", shader("1"))
+        .with("../shared/b.hlsl", including("../v.h"));
     project.write("../v.h", "#define VALUE 3");
     for (target, link) in [
         ("../shared", "linked"),

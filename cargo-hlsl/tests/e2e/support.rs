@@ -79,8 +79,13 @@ impl Project {
     /// A program in the package's folder, clear of the settings of whoever runs the tests.
     pub fn program(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
-        for (name, _) in std::env::vars().filter(|it| it.0.starts_with("CARGO_") || it.0.starts_with("HLSL_")) {
-            if name != "CARGO_HOME" && !name.starts_with("CARGO_REGISTR") && !name.starts_with("CARGO_HTTP") {
+        for (name, _) in
+            std::env::vars().filter(|it| it.0.starts_with("CARGO_") || it.0.starts_with("HLSL_"))
+        {
+            if name != "CARGO_HOME"
+                && !name.starts_with("CARGO_REGISTR")
+                && !name.starts_with("CARGO_HTTP")
+            {
                 command.env_remove(name);
             }
         }
@@ -177,8 +182,13 @@ pub struct Run {
 impl Run {
     pub fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
-        let stderr = String::from_utf8_lossy(&output.stderr).replace(std::path::MAIN_SEPARATOR, "/");
-        Self { code: output.status.code(), stdout: String::from_utf8(output.stdout).unwrap(), stderr }
+        let stderr =
+            String::from_utf8_lossy(&output.stderr).replace(std::path::MAIN_SEPARATOR, "/");
+        Self {
+            code: output.status.code(),
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr,
+        }
     }
 
     #[track_caller]

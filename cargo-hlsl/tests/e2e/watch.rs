@@ -20,7 +20,9 @@ impl Watcher {
         let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
         let (sender, lines) = mpsc::channel();
         let stderr = BufReader::new(child.stderr.take().unwrap());
-        std::thread::spawn(move || stderr.lines().map_while(Result::ok).try_for_each(|it| sender.send(it)));
+        std::thread::spawn(move || {
+            stderr.lines().map_while(Result::ok).try_for_each(|it| sender.send(it))
+        });
         let watcher = Self { child, lines };
         watcher.until("Watching");
         watcher
@@ -49,7 +51,9 @@ impl Watcher {
         let threads = fs::read_dir(format!("/proc/{}/task", self.child.id())).unwrap();
         let values = threads.filter_map(|thread| {
             let text = fs::read_to_string(thread.ok()?.path().join("status")).ok()?;
-            text.lines().find_map(|line| line.strip_prefix(field)?.split_whitespace().next()?.parse::<u64>().ok())
+            text.lines().find_map(|line| {
+                line.strip_prefix(field)?.split_whitespace().next()?.parse::<u64>().ok()
+            })
         });
         values.max().unwrap()
     }
@@ -110,8 +114,10 @@ fn it_follows_files_and_folders() {
 
 #[test]
 fn it_follows_includes_and_settings_and_survives_errors() {
-    let settings = |value| format!("[package.metadata.hlsl]\ninclude = [\"../far/inc\"]\ndefines.N = {value}");
-    let project = Project::new(&settings(1)).with("a.hlsl", shader("N")).with("b.hlsl", shader("0"));
+    let settings =
+        |value| format!("[package.metadata.hlsl]\ninclude = [\"../far/inc\"]\ndefines.N = {value}");
+    let project =
+        Project::new(&settings(1)).with("a.hlsl", shader("N")).with("b.hlsl", shader("0"));
     let watcher = Watcher::start(&mut project.command("watch -v"));
     let good = project.outputs();
 
@@ -137,7 +143,8 @@ fn it_follows_includes_and_settings_and_survives_errors() {
 #[test]
 fn it_runs_a_command_after_good_builds_and_never_triggers_itself() {
     let project = Project::new("").with("a.hlsl", shader("1"));
-    let mut watcher = Watcher::start(project.command("watch --out-dir gen --exec").arg("echo ran >> log.txt"));
+    let mut watcher =
+        Watcher::start(project.command("watch --out-dir gen --exec").arg("echo ran >> log.txt"));
     let runs = || fs::read_to_string(project.path("log.txt")).unwrap_or_default().lines().count();
     eventually(|| runs() == 1);
     let save = |text: String| {
@@ -157,7 +164,8 @@ fn it_runs_a_command_after_good_builds_and_never_triggers_itself() {
         std::thread::sleep(Duration::from_millis(700));
         watcher.status("voluntary_ctxt_switches:") == wakes
     });
-    Run::of(project.program("sh").args(["-c", &format!("kill -INT {}", watcher.child.id())])).succeeded();
+    Run::of(project.program("sh").args(["-c", &format!("kill -INT {}", watcher.child.id())]))
+        .succeeded();
     assert!(watcher.child.wait().unwrap().success());
     assert_eq!(runs(), 2);
     project.run("build --out-dir gen -v").says("Fresh");
@@ -170,7 +178,10 @@ fn a_thousand_edits_beside_other_builds_leave_memory_flat() {
     let watcher = Watcher::start(&mut project.command("watch"));
     let mut kilobytes = Vec::new();
     for edit in 1..=1000 {
-        project.write(".next", format!("float f{edit}() {{ return {edit}; }}\n#define VALUE f{edit}()"));
+        project.write(
+            ".next",
+            format!("float f{edit}() {{ return {edit}; }}\n#define VALUE f{edit}()"),
+        );
         project.rename(".next", "v.h");
         watcher.until("Finished");
         if edit % 250 == 0 {

@@ -71,7 +71,8 @@ impl Snapshot {
         let (Some(parent), Some(last)) = (path.parent(), path.components().next_back()) else {
             return vec![path.to_owned()];
         };
-        let folders = if parent.is_dir() { vec![parent.to_owned()] } else { self.spellings(parent) };
+        let folders =
+            if parent.is_dir() { vec![parent.to_owned()] } else { self.spellings(parent) };
         let Component::Normal(name) = last else {
             return folders.iter().map(|folder| folder.join(last)).collect();
         };

@@ -35,7 +35,8 @@ impl Store {
 
     /// In `folder` if there is one, else in that of `HLSL_CACHE_DIR`, else in `default`.
     pub fn from_environment(folder: Option<&Path>, default: PathBuf) -> Result<Self, Box<Report>> {
-        let [named, size] = Self::VARIABLES.map(|it| std::env::var_os(it).filter(|it| !it.is_empty()));
+        let [named, size] =
+            Self::VARIABLES.map(|it| std::env::var_os(it).filter(|it| !it.is_empty()));
         let megabytes = size.map_or(Ok(DEFAULT_MEGABYTES), |size| {
             let size = size.to_string_lossy();
             size.parse().map_err(|_| {
@@ -58,7 +59,8 @@ impl Store {
         let path = self.path(key);
         let (mut file, mut checksum, mut bytes) = (File::open(&path).ok()?, [0; 32], Vec::new());
         file.read_exact(&mut checksum).and_then(|()| file.read_to_end(&mut bytes)).ok()?;
-        let age = file.metadata().and_then(|it| it.modified()).ok().and_then(|it| it.elapsed().ok());
+        let age =
+            file.metadata().and_then(|it| it.modified()).ok().and_then(|it| it.elapsed().ok());
         if age.is_some_and(|age| age > TOUCH_INTERVAL) {
             let file = File::options().write(true).open(path);
             drop(file.and_then(|file| file.set_modified(SystemTime::now())));

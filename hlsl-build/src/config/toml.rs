@@ -123,7 +123,8 @@ impl<'a> Value<'a> {
     }
 
     pub fn list(self, of: &str) -> Result<Vec<Self>> {
-        let list = self.raw().as_array().ok_or_else(|| self.expected(&format!("a list of {of}")))?;
+        let list =
+            self.raw().as_array().ok_or_else(|| self.expected(&format!("a list of {of}")))?;
         Ok(list.iter().map(|value| Self { value, ..self }).collect())
     }
 

@@ -60,7 +60,8 @@ impl Variants {
             let indices = entry.one_or_more().into_iter().map(index_of);
             conditions.push((axis, indices.collect::<Result<Vec<_>>>()?));
         }
-        let matches = |choice: &[usize]| conditions.iter().all(|(at, any)| any.contains(&choice[*at]));
+        let matches =
+            |choice: &[usize]| conditions.iter().all(|(at, any)| any.contains(&choice[*at]));
         if matches(&self.choices[0]) {
             return Err(exclusion.place().error(
                 "this excludes the default variant\n\

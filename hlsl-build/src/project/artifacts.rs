@@ -79,7 +79,11 @@ impl<'a> Artifacts<'a> {
             name: built.module.name.as_deref(),
             file,
             axes: &built.module.variants.axes,
-            variants: names.iter().enumerate().map(|(at, names)| variant(built, at, names)).collect(),
+            variants: names
+                .iter()
+                .enumerate()
+                .map(|(at, names)| variant(built, at, names))
+                .collect(),
         });
         let package = Package {
             modules: modules.collect(),
@@ -175,7 +179,8 @@ fn names_of(built: &Built, root: &Path, taken: &mut FxHashSet<String>) -> Vec<Ve
 fn file_name_part(text: &str) -> String {
     const DEVICES: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
     let plain = |letter: char| if letter.is_alphanumeric() || letter == '-' { letter } else { '_' };
-    let mut part: String = text.chars().take(24 + 40 * usize::from(text.is_ascii())).map(plain).collect();
+    let mut part: String =
+        text.chars().take(24 + 40 * usize::from(text.is_ascii())).map(plain).collect();
     let letters = part.strip_suffix(|last: char| last.is_ascii_digit()).unwrap_or(&part);
     if part.is_empty() || DEVICES.iter().any(|device| letters.eq_ignore_ascii_case(device)) {
         part.push('_');

@@ -127,7 +127,16 @@ impl Build<'_> {
         let Module { path, name, options, backend, extra_args, variants, listed } = module;
         let dxc = self.dxc.as_ref().filter(|_| *backend == Backend::Dxc).map(|it| &it.version);
         let axes: Vec<_> = variants.axes.iter().map(|axis| (&axis.define, &axis.values)).collect();
-        cache::key((path, name, options, dxc, extra_args, axes, &variants.choices, listed.is_some()))
+        cache::key((
+            path,
+            name,
+            options,
+            dxc,
+            extra_args,
+            axes,
+            &variants.choices,
+            listed.is_some(),
+        ))
     }
 
     fn is_fresh(&self, summary: &Summary) -> bool {
@@ -171,7 +180,8 @@ impl Build<'_> {
             Built { module, record, units: units.collect() }
         });
         let built: Vec<Built> = built.collect();
-        let written = report::catch_panic(&self.layout.root, || self.emit(&built, last, &mut summary));
+        let written =
+            report::catch_panic(&self.layout.root, || self.emit(&built, last, &mut summary));
         let is_repeatable = is_repeatable && written.is_ok();
         outcome.reports.extend(written.flatten().err().map(|error| *error));
 
@@ -185,7 +195,12 @@ impl Build<'_> {
     }
 
     /// One for each module, with its units at hand. And whether the same inputs would give them again.
-    fn records(&self, memory: &mut Memory, keys: &[Key], outcome: &mut Outcome) -> (Vec<Record>, bool) {
+    fn records(
+        &self,
+        memory: &mut Memory,
+        keys: &[Key],
+        outcome: &mut Outcome,
+    ) -> (Vec<Record>, bool) {
         let Compiler { store, threads, session, .. } = self.compiler;
         let stored = || store.get(&memory.keys[1]).and_then(|bytes| Wire::from_bytes(&bytes)?);
         let last: Vec<Record> = memory.records.take().or_else(stored).unwrap_or_default();
@@ -199,7 +214,9 @@ impl Build<'_> {
         for (index, (module, record)) in self.modules.iter().zip(&records).enumerate() {
             let reason = match record {
                 Some(_) => reasons.next().flatten(),
-                None if identities.contains(&identity(module)) => Some("its settings changed".into()),
+                None if identities.contains(&identity(module)) => {
+                    Some("its settings changed".into())
+                }
                 None => Some("it is new".to_owned()),
             };
             let Some(reason) = reason else { continue };
@@ -280,8 +297,14 @@ impl Build<'_> {
 
     /// Outputs change only when the whole package builds, so they always agree with each other.
     /// A running program checks what it reloads, so it is offered whatever compiled.
-    fn emit(&self, built: &[Built], last: &Summary, summary: &mut Summary) -> Result<(), Box<Report>> {
-        let listing = |files: &[File]| files.iter().map(|it| (it.name.clone(), it.digest)).collect();
+    fn emit(
+        &self,
+        built: &[Built],
+        last: &Summary,
+        summary: &mut Summary,
+    ) -> Result<(), Box<Report>> {
+        let listing =
+            |files: &[File]| files.iter().map(|it| (it.name.clone(), it.digest)).collect();
         let artifacts = Artifacts::new(&self.layout.root, built);
         let mut reloads = if self.config.hot_reload { artifacts.reloads() } else { Vec::new() };
         summary.reloads = listing(&reloads);
@@ -327,7 +350,10 @@ impl Build<'_> {
         let more = names.len().checked_sub(8).filter(|more| *more > 0);
         let more = more.map(|more| format!(" and {more} more")).unwrap_or_default();
         let report = Report::error(format!("'{}' is out of date", self.output.path.display()))
-            .with_note(format!("a build would change {}{more}", names[..names.len().min(8)].join(", ")))
+            .with_note(format!(
+                "a build would change {}{more}",
+                names[..names.len().min(8)].join(", ")
+            ))
             .with_help("run this command without `--check`");
         Err(report.into())
     }

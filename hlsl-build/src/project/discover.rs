@@ -106,7 +106,8 @@ impl Search<'_> {
         if options.request.stage == Some(hlsl_sema::Stage::Library) {
             options.request.entries.clear();
         }
-        let module = Module { path, name: None, options, backend, extra_args, variants, listed: None };
+        let module =
+            Module { path, name: None, options, backend, extra_args, variants, listed: None };
         self.found.modules.push_mut(module)
     }
 

@@ -76,7 +76,8 @@ impl Jobs<'_> {
         let mut results: Vec<Vec<Done>> = modules.iter().map(|_| Vec::new()).collect();
         let mut jobs = Vec::new();
         for (index, &module) in modules.iter().enumerate() {
-            let (numbering, count) = (&module.options.request.numbering, module.variants.choices.len());
+            let (numbering, count) =
+                (&module.options.request.numbering, module.variants.choices.len());
             jobs.extend((0..count).map(|variant| Job { index, module, variant, numbering }));
         }
         let run = |jobs: &[Job]| {
@@ -95,7 +96,10 @@ impl Jobs<'_> {
             (!stays).then_some(Job { numbering, ..job })
         });
         let again: Vec<Job> = again.collect();
-        again.iter().zip(run(&again)).for_each(|(job, done)| results[job.index][job.variant] = done);
+        again
+            .iter()
+            .zip(run(&again))
+            .for_each(|(job, done)| results[job.index][job.variant] = done);
 
         let gathered = gathered.iter().map(|it| std::mem::take(&mut *crate::lock(it)));
         let records = modules.iter().zip(results).zip(gathered);
@@ -113,7 +117,11 @@ impl Jobs<'_> {
         })
     }
 
-    fn run_one(&self, job: Job, gathered: &std::sync::Mutex<Gathered>) -> Result<Done, Box<Report>> {
+    fn run_one(
+        &self,
+        job: Job,
+        gathered: &std::sync::Mutex<Gathered>,
+    ) -> Result<Done, Box<Report>> {
         let mut options = job.module.variant_options(job.variant);
         options.request.numbering = job.numbering.clone();
         let preprocess = |options: &Options| {
@@ -201,7 +209,8 @@ impl Jobs<'_> {
         }
         let Some((source, unit)) = fitting.pop() else { return Ok(failing.unwrap_or(first)) };
         let stage = unit.containers[0].profile.stage;
-        let is_alone = fitting.is_empty() && unit.containers.iter().all(|it| it.profile.stage == stage);
+        let is_alone =
+            fitting.is_empty() && unit.containers.iter().all(|it| it.profile.stage == stage);
         if is_alone {
             return Ok(source);
         }

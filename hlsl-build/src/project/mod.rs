@@ -40,10 +40,19 @@ pub enum Event<'a> {
     Blocked,
     /// Some shaders must be looked at.
     Started,
-    Dirty { path: &'a Path, reason: &'a str },
+    Dirty {
+        path: &'a Path,
+        reason: &'a str,
+    },
     /// No cache has one of its variants.
-    Compiling { path: &'a Path },
-    Progress { done: usize, total: usize, path: &'a Path },
+    Compiling {
+        path: &'a Path,
+    },
+    Progress {
+        done: usize,
+        total: usize,
+        path: &'a Path,
+    },
 }
 
 pub type Observer<'a> = &'a (dyn Fn(Event) + Sync);

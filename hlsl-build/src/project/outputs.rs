@@ -84,8 +84,10 @@ impl Folder<'_> {
         let Some(text) = text else { return FxHashSet::default() };
         // The list of files comes last, and that of shaders is long.
         let text = String::from_utf8_lossy(&text);
-        let list = text.rsplit_once("\n  \"files\": ").map(|it| it.1.trim_end().trim_end_matches('}'));
-        let mut names: Vec<String> = list.and_then(|it| serde_json::from_str(it).ok()).unwrap_or_default();
+        let list =
+            text.rsplit_once("\n  \"files\": ").map(|it| it.1.trim_end().trim_end_matches('}'));
+        let mut names: Vec<String> =
+            list.and_then(|it| serde_json::from_str(it).ok()).unwrap_or_default();
         names.retain(|name| Path::new(name).file_name().is_some_and(|last| last == &**name));
         names.into_iter().chain([MANIFEST.to_owned()]).collect()
     }
@@ -102,7 +104,9 @@ impl Folder<'_> {
         let differs = |file: &&File| before.get(&*file.name).is_some_and(|it| **it != file.digest);
         let ours = self.ours();
         let mut changed = files.iter().filter(differs).filter(|file| ours.contains(&file.name));
-        changed.try_for_each(|file| if self.has(file) { Ok(()) } else { self.write(&file.name, &file.bytes) })
+        changed.try_for_each(|file| {
+            if self.has(file) { Ok(()) } else { self.write(&file.name, &file.bytes) }
+        })
     }
 
     /// The manifest is the last of `files`, unless there are none.
@@ -112,9 +116,12 @@ impl Folder<'_> {
         }
         let ours = self.ours();
         let changed: Vec<&File> = files.iter().filter(|file| !self.has(file)).collect();
-        let new: Vec<&str> = files.iter().map(|it| &*it.name).filter(|it| !ours.contains(*it)).collect();
+        let new: Vec<&str> =
+            files.iter().map(|it| &*it.name).filter(|it| !ours.contains(*it)).collect();
         let is_foreign = |name: &&str| !ours.contains(*name) && self.path.join(name).exists();
-        if !self.is_private && let Some(name) = changed.iter().map(|it| &*it.name).find(is_foreign) {
+        if !self.is_private
+            && let Some(name) = changed.iter().map(|it| &*it.name).find(is_foreign)
+        {
             let path = self.path.join(name);
             let text = format!(
                 "'{}' is in the way, and cargo-hlsl did not write it\n\
@@ -170,7 +177,8 @@ impl Folder<'_> {
 /// Our files that the build no longer gives.
 fn surplus(ours: &FxHashSet<String>, files: &[File]) -> Vec<String> {
     let wanted: FxHashSet<&str> = files.iter().map(|file| &*file.name).collect();
-    let mut names: Vec<_> = ours.iter().filter(|name| !wanted.contains(&***name)).cloned().collect();
+    let mut names: Vec<_> =
+        ours.iter().filter(|name| !wanted.contains(&***name)).cloned().collect();
     names.sort();
     names
 }
