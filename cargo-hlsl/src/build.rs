@@ -29,6 +29,9 @@ pub fn build(options: &BuildOptions, out_dir: Option<&Path>, goal: Goal, shell: 
             shell.status("Fresh", title(member));
         }
         show_reports(&outcome, member, &workspace, shell);
+        for command in &outcome.commands {
+            shell.output(&format!("{}\n", serde_json::json!(command)));
+        }
         outcomes.push(outcome);
     }
     compiler.save();

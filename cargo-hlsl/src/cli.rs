@@ -40,6 +40,9 @@ pub enum Command {
     Check {
         #[command(flatten)]
         options: BuildOptions,
+        /// Print dxc's arguments for each entry point and variant, as a JSON list on each line
+        #[arg(long)]
+        commands: bool,
     },
     /// Build, and build again whenever a shader changes
     Watch {

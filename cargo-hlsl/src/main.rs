@@ -42,7 +42,9 @@ fn run(command: Command, shell: &Shell) -> Result {
             let goal = if check { Goal::Compare } else { Goal::Write };
             build::build(&options, out_dir.as_deref(), goal, shell)
         }
-        Command::Check { options } => build::build(&options, None, Goal::Check, shell),
+        Command::Check { options, commands } => {
+            build::build(&options, None, if commands { Goal::Commands } else { Goal::Check }, shell)
+        }
         Command::Watch { options, out_dir, exec } => {
             watch::watch(&options, out_dir.as_deref(), exec, shell)
         }

@@ -79,13 +79,8 @@ impl Dxc {
         let (output, mut warnings) = (scratch.0.join("output.dxil"), Vec::new());
         for container in &mut compiled.containers {
             let mut command = Command::new(&self.program);
-            command
-                .arg(&input)
-                .arg("-T")
-                .arg(container.profile.to_string())
-                .arg("-Fo")
-                .arg(&output);
-            command.args(container.entry.iter().flat_map(|entry| ["-E", entry]));
+            command.arg(&input).arg("-Fo").arg(&output);
+            command.args(flags::spell_target(container.profile, container.entry.as_deref()));
             command.args(flags::spell(options, compiled.pins.is_empty())).args(&module.extra_args);
             let said = run(&mut command).map_err(|error| error.at(module.place()))?;
             if !said.is_empty() {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use hlsl_dxil::Denormals;
-use hlsl_sema::{Stage, root_signature};
+use hlsl_sema::{Profile, Stage, root_signature};
 
 use crate::options::{self, Options};
 
@@ -258,6 +258,11 @@ pub fn default_entry(options: &mut Options) {
     } else if request.entries.is_empty() {
         request.entries.push("main".into());
     }
+}
+
+pub fn spell_target(profile: Profile, entry: Option<&str>) -> Vec<String> {
+    let entry = entry.into_iter().flat_map(|name| ["-E".to_owned(), name.to_owned()]);
+    ["-T".to_owned(), profile.to_string()].into_iter().chain(entry).collect()
 }
 
 /// The flags that give dxc these options, all but the profile and the entry point.

@@ -1,5 +1,6 @@
 //! The project's chores: `cargo xtask COMMAND`.
 
+mod bench;
 mod setup;
 
 use std::path::Path;
@@ -11,7 +12,8 @@ const USAGE: &str = "usage: cargo xtask COMMAND
 
   setup          install what the tests need
   test [ARGS]    set up, then run every test; ARGS go to `cargo test`
-  random ARGS    run random programs against DXC; without ARGS it says how";
+  random ARGS    run random programs against DXC; without ARGS it says how
+  bench CRATE    time a crate of shaders beside DXC; without CRATE, list the options";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -19,6 +21,7 @@ fn main() -> ExitCode {
         Some((command, [])) if command == "setup" => setup::setup(),
         Some((command, rest)) if command == "test" => test(rest),
         Some((command, rest)) if command == "random" => random(rest),
+        Some((command, rest)) if command == "bench" => bench::bench(rest),
         _ => Err(USAGE.into()),
     };
     if let Err(error) = &outcome {

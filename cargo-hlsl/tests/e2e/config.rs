@@ -113,3 +113,17 @@ fn variants_share_one_numbering() {
     assert_eq!(used, ["u1", "u1"]);
     project.build(0);
 }
+
+#[test]
+fn the_listed_commands_give_the_same_containers() {
+    let metadata = format!("{SHADER}variants = {{ N = [1, 2] }}\nargs = [\"-Gis\"]\ninclude = [\"inc\"]");
+    let project = Project::new(&metadata).with("a.hlsl", including("v.h")).with("inc/v.h", "#define VALUE N");
+    project.build(2);
+    let (listed, outputs) = (project.run("check --commands").stdout, project.outputs());
+    assert_eq!(listed.lines().count(), 2);
+    for line in listed.lines() {
+        let words: Vec<String> = serde_json::from_str(line).unwrap();
+        let output = hlsl_build::compile_file(&words[0], &words[1..], &hlsl_build::Disk);
+        assert!(outputs.values().any(|bytes| Some(bytes) == output.container.as_ref()));
+    }
+}

@@ -13,7 +13,7 @@ use super::discover::Module;
 use super::outputs::File;
 use crate::cache::{self, Container, Record, Unit};
 use crate::config::Config;
-use crate::{files, options, report};
+use crate::{files, flags, options, report};
 
 /// A module that compiled.
 pub struct Built<'a> {
@@ -21,6 +21,21 @@ pub struct Built<'a> {
     pub record: &'a Record,
     /// One for each variant.
     pub units: Vec<Arc<Unit>>,
+}
+
+impl Built<'_> {
+    pub fn commands(&self) -> Vec<Vec<String>> {
+        let mut commands = Vec::new();
+        for (variant, unit) in self.units.iter().enumerate() {
+            let options = self.module.variant_options(variant);
+            commands.extend(unit.containers.iter().map(|container| {
+                let file = vec![self.module.path.display().to_string()];
+                let target = flags::spell_target(container.profile, container.entry.as_deref());
+                [file, target, flags::spell(&options, true), self.module.extra_args.clone()].concat()
+            }));
+        }
+        commands
+    }
 }
 
 /// The names of one container's files.

@@ -106,7 +106,7 @@ impl Build<'_> {
         let key = cache::key((&keys, &config.pipelines, &config.adapters, config.hot_reload));
         let stored = || store.get(&memory.keys[0]).and_then(|bytes| Wire::from_bytes(&bytes)?);
         let mut summary: Summary = memory.summary.take().or_else(stored).unwrap_or_default();
-        outcome.is_fresh = summary.key == key && self.is_fresh(&summary);
+        outcome.is_fresh = summary.key == key && self.goal != Goal::Commands && self.is_fresh(&summary);
         if !outcome.is_fresh {
             let is_repeatable;
             (summary, is_repeatable) = self.update(memory, &keys, &summary, outcome);
@@ -180,6 +180,9 @@ impl Build<'_> {
             Built { module, record, units: units.collect() }
         });
         let built: Vec<Built> = built.collect();
+        if self.goal == Goal::Commands {
+            outcome.commands = built.iter().flat_map(Built::commands).collect();
+        }
         let written =
             report::catch_panic(&self.layout.root, || self.emit(&built, last, &mut summary));
         let is_repeatable = is_repeatable && written.is_ok();
@@ -329,7 +332,7 @@ impl Build<'_> {
             files.clear();
         }
         match self.goal {
-            Goal::Check => Ok(()),
+            Goal::Check | Goal::Commands => Ok(()),
             Goal::Compare => self.compare(&files),
             Goal::Script => self.output.update(&files),
             Goal::Write => {

@@ -26,6 +26,8 @@ use crate::threads::Threads;
 pub enum Goal {
     /// Nothing.
     Check,
+    /// Nothing, but [`Outcome::commands`] is filled in.
+    Commands,
     /// They are compared with the output folder, and a difference is an error.
     Compare,
     /// They are written to the output folder, and offered to running programs.
@@ -69,6 +71,8 @@ pub struct Outcome {
     pub hot_reload: bool,
     pub uses_dxc: bool,
     pub sources: Sources,
+    /// For each container, the file and the flags that dxc would compile it from.
+    pub commands: Vec<Vec<String>>,
 }
 
 /// All that a build looked at.

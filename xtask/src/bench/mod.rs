@@ -1,0 +1,222 @@
+//! `cargo xtask bench`: times each way into the compiler beside DXC, on one crate of shaders.
+//!
+//! The machine's speed drifts, so each round runs every measurement once, and the best of each is
+//! kept. The crate's own files are only read.
+
+mod dxc;
+mod script;
+mod watch;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use tempfile::TempDir;
+use wait4::Wait4;
+
+use crate::{Result, run};
+
+const USAGE: &str = "usage: cargo xtask bench CRATE [OPTIONS]
+
+  --rounds N       how often to run each measurement [default: 3]
+  --threads N      for DXC and for us [default: 1]
+  --only A,B       some of: build, threads, fresh, check, compile, script, watch [default: all]
+  --binary PATH    a cargo-hlsl to time, in place of a new release build
+
+DXC_LIB names the libdxcompiler to compare with.";
+
+struct Bench {
+    package: PathBuf,
+    binary: PathBuf,
+    threads: usize,
+    scratch: TempDir,
+    /// A file and dxc's flags, for each container.
+    commands: Vec<Vec<String>>,
+}
+
+/// Seconds, and bytes of peak memory.
+#[derive(Clone, Copy, Default)]
+struct Cost {
+    wall: f64,
+    cpu: f64,
+    memory: u64,
+}
+
+type Measure<'a> = Box<dyn Fn() -> Result<Cost> + 'a>;
+
+pub fn bench(arguments: &[String]) -> Result {
+    let Some((package, options)) = arguments.split_first() else { return Err(USAGE.into()) };
+    if package == dxc::CHILD {
+        return dxc::child(options);
+    }
+    let names = ["--rounds", "--threads", "--only", "--binary"];
+    if package.starts_with('-')
+        || options.chunks(2).any(|it| it.len() < 2 || !names.contains(&&*it[0]))
+    {
+        return Err(USAGE.into());
+    }
+    let [rounds, threads, only, binary] =
+        names.map(|name| options.chunks(2).find(|pair| pair[0] == name).map(|pair| &*pair[1]));
+    let wants = |row: &str| only.is_none_or(|only| only.split(',').any(|it| it == row));
+    let binary = binary.map_or_else(release_binary, |path| Ok(std::path::absolute(path)?))?;
+    let bench = Bench::new(package, binary, threads.unwrap_or("1").parse()?)?;
+    let scripts = if wants("script") { script::build_both(&bench)? } else { Vec::new() };
+
+    let (bench, threads) = (&bench, bench.threads);
+    let rows: [(&str, &str, Measure); 5] = [
+        ("build", "cold `cargo hlsl build`", Box::new(|| bench.cold("build", threads))),
+        ("fresh", "nothing changed", Box::new(|| bench.unchanged())),
+        ("threads", "cold, twice the threads", Box::new(|| bench.cold("build", 2 * threads))),
+        ("check", "cold `cargo hlsl check`", Box::new(|| bench.cold("check", threads))),
+        ("compile", "a process per shader", Box::new(|| bench.processes())),
+    ];
+    let mut measures: Vec<(&str, Measure)> =
+        vec![("DXC, in process, -Vd", Box::new(|| dxc::time(bench)))];
+    measures.extend(rows.into_iter().filter(|row| wants(row.0)).map(|row| (row.1, row.2)));
+    for (name, program) in &scripts {
+        measures.push((name, Box::new(|| script::time(bench, program))));
+    }
+    if only != Some("watch") {
+        table(&measures, rounds.unwrap_or("3").parse()?, bench)?;
+    }
+    if wants("watch") { watch::latency(bench) } else { Ok(()) }
+}
+
+fn table(measures: &[(&str, Measure)], rounds: usize, bench: &Bench) -> Result {
+    let mut best = vec![Cost { wall: f64::MAX, cpu: f64::MAX, memory: 0 }; measures.len()];
+    for _ in 0..rounds.max(1) {
+        for (best, (_, measure)) in best.iter_mut().zip(measures) {
+            let Cost { wall, cpu, memory } = measure()?;
+            *best = Cost {
+                wall: wall.min(best.wall),
+                cpu: cpu.min(best.cpu),
+                memory: memory.max(best.memory),
+            };
+        }
+    }
+    println!("{} containers, {} threads, best of {rounds}\n", bench.commands.len(), bench.threads);
+    println!(
+        "| Work | Time | Times DXC | CPU time | Times DXC | Peak memory |\n|---|--:|--:|--:|--:|--:|"
+    );
+    for (cost, (name, _)) in best.iter().zip(measures) {
+        let (wall, cpu) = (cost.wall * 1000.0, cost.cpu * 1000.0);
+        let (by_wall, by_cpu) = (best[0].wall / cost.wall, best[0].cpu / cost.cpu);
+        let megabytes = cost.memory >> 20;
+        println!(
+            "| {name} | {wall:.0} ms | {by_wall:.1} | {cpu:.0} ms | {by_cpu:.1} | {megabytes} MB |"
+        );
+    }
+    Ok(())
+}
+
+impl Bench {
+    fn new(package: &str, binary: PathBuf, threads: usize) -> Result<Self> {
+        let (package, scratch) = (std::path::absolute(package)?, TempDir::new()?);
+        let mut bench = Self { package, binary, threads, scratch, commands: Vec::new() };
+        let listed = bench.subcommand("check").arg("--commands").output()?;
+        if !listed.status.success() {
+            return Err(String::from_utf8_lossy(&listed.stderr).into());
+        }
+        let lines = String::from_utf8(listed.stdout)?;
+        bench.commands =
+            lines.lines().map(serde_json::from_str).collect::<std::result::Result<_, _>>()?;
+        if bench.commands.is_empty() { Err("the crate has no shaders".into()) } else { Ok(bench) }
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.scratch.path().join(name)
+    }
+
+    /// A folder with nothing in it.
+    fn empty(&self, name: &str) -> Result<PathBuf> {
+        drop(fs::remove_dir_all(self.path(name)));
+        fs::create_dir_all(self.path(name))?;
+        Ok(self.path(name))
+    }
+
+    fn subcommand(&self, name: &str) -> Command {
+        let mut command = Command::new(&self.binary);
+        command.arg(name).arg("--target-dir").arg(self.path("target")).current_dir(&self.package);
+        command.env("CARGO", env!("CARGO")).env_remove("HLSL_CACHE_DIR");
+        command
+    }
+
+    fn cold(&self, name: &str, threads: usize) -> Result<Cost> {
+        self.empty("target")?;
+        measure(self.subcommand(name).arg(format!("-j{threads}")))
+    }
+
+    fn unchanged(&self) -> Result<Cost> {
+        measure(&mut self.subcommand("build"))?;
+        measure(&mut self.subcommand("build"))
+    }
+
+    fn processes(&self) -> Result<Cost> {
+        let (folder, started) = (self.empty("compiled")?, Instant::now());
+        let costs = in_parallel(&self.commands, self.threads, |index, words| {
+            let mut command = Command::new(&self.binary);
+            command.arg("compile").args(words).arg("-Fo").arg(folder.join(index.to_string()));
+            measure(&mut command).map_err(|error| error.to_string())
+        })?;
+        Ok(Cost {
+            wall: started.elapsed().as_secs_f64(),
+            cpu: costs.iter().map(|cost| cost.cpu).sum(),
+            memory: costs.iter().map(|cost| cost.memory).max().unwrap_or(0),
+        })
+    }
+}
+
+/// The results are in no order.
+fn in_parallel<T: Sync, R: Send>(
+    items: &[T],
+    threads: usize,
+    work: impl Fn(usize, &T) -> std::result::Result<R, String> + Sync,
+) -> Result<Vec<R>> {
+    let (queue, results) =
+        (std::sync::Mutex::new(items.iter().enumerate()), std::sync::mpsc::channel());
+    let next = || queue.lock().ok()?.next();
+    let each = || std::iter::from_fn(next).try_for_each(|it| results.0.send(work(it.0, it.1)).ok());
+    std::thread::scope(|scope| {
+        for _ in 0..threads {
+            let thread = std::thread::Builder::new().stack_size(64 << 20);
+            thread.spawn_scoped(scope, each).expect("a thread starts");
+        }
+    });
+    Ok(results.1.try_iter().collect::<std::result::Result<_, _>>()?)
+}
+
+/// What a command and its children cost.
+fn measure(command: &mut Command) -> Result<Cost> {
+    let started = Instant::now();
+    let used = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?.wait4()?;
+    if !used.status.success() {
+        run(command.stderr(Stdio::inherit()))?;
+        return Err(format!("{command:?} failed once").into());
+    }
+    let (wall, cpu) = (started.elapsed(), used.rusage.utime + used.rusage.stime);
+    Ok(Cost { wall: wall.as_secs_f64(), cpu: cpu.as_secs_f64(), memory: used.rusage.maxrss })
+}
+
+fn checkout() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is in the workspace")
+}
+
+fn release_binary() -> Result<PathBuf> {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["build", "--release", "-p", "cargo-hlsl"]).current_dir(checkout());
+    built_file(&mut cargo, "bin")
+}
+
+/// Runs a Cargo build, and returns the last file that it gives for a kind of target.
+fn built_file(cargo: &mut Command, kind: &str) -> Result<PathBuf> {
+    let output =
+        cargo.arg("--message-format=json-render-diagnostics").stderr(Stdio::inherit()).output()?;
+    let text = String::from_utf8(output.stdout)?;
+    let mut messages =
+        text.lines().rev().filter_map(|it| serde_json::from_str::<serde_json::Value>(it).ok());
+    let artifact =
+        messages.find(|it| it["target"]["kind"][0] == kind).filter(|_| output.status.success());
+    let file = artifact.and_then(|it| Some(it["filenames"][0].as_str()?.into()));
+    file.ok_or_else(|| format!("{cargo:?} failed").into())
+}
