@@ -213,3 +213,39 @@ fn texture_buffers() {
     );
     check(&source, "-T ps_6_0");
 }
+
+#[test]
+fn misused_operations_are_refused_where_they_stand() {
+    let declarations = "RWBuffer<uint2> pairs; static uint own;";
+    for (statement, message) in [
+        ("InterlockedAdd(own, 1);", "group-shared memory or in a writable resource"),
+        ("InterlockedAdd(pairs[0].x, 1);", "a typed resource of scalars"),
+        ("x = EvaluateAttributeCentroid(x + 1);", "input of the pixel shader, unchanged"),
+        ("x = GetAttributeAtVertex(own, 1);", "input of the pixel shader, unchanged"),
+        ("ProcessIsolineTessFactors(x, x, x, x);", "needs a hull shader"),
+    ] {
+        let source = format!(
+            "{declarations} float main(float x : X) : SV_Target {{\n{statement} // error\nreturn x; }}"
+        );
+        assert_rejected(&source, "-T ps_6_1", message);
+    }
+}
+
+#[test]
+fn a_mesh_shader_only_writes_its_outputs() {
+    for (statement, message) in [
+        ("corners[1].at = corners[0].at;", "cannot be read"),
+        ("triangles[0].x = 1;", "must be written all at once"),
+    ] {
+        let source = format!(
+            r#"struct Vertex {{ float4 at : SV_Position; }};
+            [numthreads(1, 1, 1)] [outputtopology("triangle")]
+            void main(out vertices Vertex corners[3], out indices uint3 triangles[1]) {{
+                SetMeshOutputCounts(3, 1);
+                corners[0].at = 1;
+                {statement} // error
+            }}"#
+        );
+        assert_rejected(&source, "-T ms_6_5", message);
+    }
+}
