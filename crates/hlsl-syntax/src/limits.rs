@@ -30,6 +30,9 @@ pub const TOKENS: usize = 2 << 20;
 /// Tokens that the macros of one shader handle, counting those that other macros then consume.
 pub const MACRO_EXPANSION: usize = 8 << 20;
 
+/// Macros that expand to one another.
+pub const MACRO_DEPTH: usize = 1024;
+
 /// Bytes in a token that `#` or `##` makes.
 pub const TOKEN_SIZE: usize = 64 << 10;
 

@@ -1,5 +1,6 @@
 //! What the shaders of a build share, and what one build keeps for the next.
 
+use std::collections::VecDeque;
 use std::ffi::OsString;
 use std::hash::Hash;
 use std::io;
@@ -15,13 +16,15 @@ use crate::preprocess::Stretches;
 use crate::source::Source;
 use crate::{Files, Symbol, limits};
 
-/// Caches for any number of threads. A file is read once, until [`Session::next_build`].
+/// Caches for any number of threads. A header is read once, until [`Session::next_build`].
 #[derive(Default)]
 pub struct Session {
     opened: Once<Arc<Path>, Opened>,
     listings: Once<PathBuf, Arc<Listing>>,
     probes: Once<(Arc<Path>, Symbol), Arc<Probe>>,
     synthetic: Once<Symbol, Arc<File>>,
+    /// Shaders' own files, oldest first, each with its size; and the sum of those.
+    shaders: Mutex<(VecDeque<(Arc<Path>, usize)>, usize)>,
     /// The files of earlier builds, and how many builds have passed since each was used.
     kept: Mutex<FxHashMap<Arc<Path>, (Arc<File>, u32)>>,
     pub(crate) parses: Arc<ParseCache>,
@@ -51,12 +54,16 @@ type Listing = FxHashMap<String, Vec<OsString>>;
 
 const BUILDS_KEPT: u32 = 16;
 
+/// How many bytes of shaders' own files stay in memory, with their tokens and trees.
+const SHADER_BYTES_KEPT: usize = 1 << 20;
+
 impl Session {
     /// Forgets what is on disk. Work on a file is kept for as long as its bytes stay the same.
     pub fn next_build(&self) {
         self.probes.take();
         self.listings.take();
         self.synthetic.take();
+        *lock(&self.shaders) = Default::default();
         let mut kept = lock(&self.kept);
         kept.retain(|_, (_, age)| {
             *age += 1;
@@ -85,6 +92,32 @@ impl Session {
             }
             Ok(Arc::new(File::new(Source::decode(path.clone(), &bytes), hash)))
         })
+    }
+
+    /// Opens a shader's own file. Its variants and entry points come soon or never, so it is not
+    /// kept for long, and a build's memory grows with its headers but not with its shaders.
+    pub(crate) fn open_shader(&self, files: &dyn Files, path: &Arc<Path>) -> Opened {
+        let was_open = lock(&self.opened.0).contains_key(path);
+        let file = self.open(files, path)?;
+        let mut retired = Vec::new();
+        if !was_open {
+            let (queue, bytes) = &mut *lock(&self.shaders);
+            if *bytes > SHADER_BYTES_KEPT {
+                while *bytes > SHADER_BYTES_KEPT / 2
+                    && let Some((oldest, size)) = queue.pop_front()
+                {
+                    *bytes -= size;
+                    retired.push(lock(&self.opened.0).remove(&oldest));
+                }
+            }
+            queue.push_back((path.clone(), file.source.text.len()));
+            *bytes += file.source.text.len();
+        }
+        if !retired.is_empty() {
+            drop(retired);
+            self.parses.drop_unused();
+        }
+        Ok(file)
     }
 
     /// A file that stands for something on the command line.

@@ -68,7 +68,10 @@ impl ParseCache {
 
     /// Forgets the runs that no chunk holds any more.
     pub fn drop_unused(&self) {
-        lock(&self.runs).retain(|_, run| Arc::strong_count(run) > 1);
+        let unused: Vec<_> =
+            lock(&self.runs).extract_if(|_, run| Arc::strong_count(run) == 1).collect();
+        // Freeing their trees takes a while, so it waits until the lock is given up.
+        drop(unused);
         self.shapes.bound();
     }
 }
@@ -77,6 +80,8 @@ impl ParseCache {
 /// reads on, as a run may hold several declarations.
 #[derive(Default)]
 pub(super) struct Splitter {
+    braces: u32,
+    /// Open `(` and `[` outside braces, where a stray one cannot cut a function short.
     brackets: u32,
     /// Open `<` outside brackets: an effect's annotations hold semicolons.
     angles: u32,
@@ -93,13 +98,15 @@ impl Splitter {
         while let [token, after @ ..] = rest {
             rest = after;
             match token.symbol {
-                sym::L_PAREN | sym::L_BRACKET | sym::L_BRACE => self.brackets += 1,
-                sym::R_PAREN | sym::R_BRACKET | sym::R_BRACE if self.brackets > 0 => {
-                    self.brackets -= 1;
-                }
+                sym::L_BRACE => self.braces += 1,
+                sym::R_BRACE if self.braces > 0 => self.braces -= 1,
+                _ if self.braces > 0 => continue,
+                sym::L_PAREN | sym::L_BRACKET => self.brackets += 1,
+                sym::R_PAREN | sym::R_BRACKET if self.brackets > 0 => self.brackets -= 1,
+                sym::SEMICOLON => self.brackets = 0,
                 _ => {}
             }
-            if self.brackets == 0 && self.ends_with(token.symbol, rest.first()) {
+            if self.braces + self.brackets == 0 && self.ends_with(token.symbol, rest.first()) {
                 *self = Self::default();
                 return Some(tokens.len() - rest.len());
             }

@@ -178,10 +178,18 @@ impl Parser<'_> {
         match self.peek(1).symbol {
             _ if self.peek(0).is_name() && self.peek(1).is_name() => true,
             sym::ASSIGN | sym::DOT | sym::L_PAREN => false,
-            _ => self.look_at_path(self.position).is_some_and(|(end, meaning)| {
-                let next = self.token_at(end);
-                next.is_name() || meaning.is_type() && next.symbol != sym::L_PAREN
-            }),
+            sym::LESS if self.peek(0).is_name() && self.starts_type(self.position + 2) => {
+                let end = self.after_angles(self.position + 1);
+                end.is_some_and(|end| self.token_at(end).is_name()) || self.starts_with_type()
+            }
+            _ => self.starts_with_type(),
         }
+    }
+
+    fn starts_with_type(&mut self) -> bool {
+        self.look_at_path(self.position).is_some_and(|(end, meaning)| {
+            let next = self.token_at(end);
+            next.is_name() || meaning.is_type() && next.symbol != sym::L_PAREN
+        })
     }
 }

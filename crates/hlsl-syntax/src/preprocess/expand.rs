@@ -9,9 +9,6 @@ use crate::lexer::scan;
 use crate::token::{Kind, Token, spell, sym};
 use crate::{Diagnostic, Symbol, limits, literal};
 
-/// Macros that expand to one another. Libraries that loop in the preprocessor need hundreds.
-const CHAIN: usize = 4 * limits::NESTING;
-
 impl Reader<'_, '_> {
     pub fn next_expanded(&mut self) -> Option<Token> {
         loop {
@@ -72,8 +69,12 @@ impl Reader<'_, '_> {
         if definition.is_built_in {
             return self.built_in(name, &arguments.concat());
         }
-        if self.active.len() == CHAIN {
-            return self.exceed(name, "macros expand to one another more often", CHAIN);
+        if self.active.len() == limits::MACRO_DEPTH {
+            return self.exceed(
+                name,
+                "macros expand to one another more often",
+                limits::MACRO_DEPTH,
+            );
         }
         let is_beside_name = last.expansion == name.expansion && last.offset > name.offset;
         let last = if is_beside_name { last } else { name };

@@ -87,7 +87,7 @@ pub fn preprocess(
     };
     preprocessor.predefine(options);
     let path: Arc<Path> = path.into();
-    match session.open(files, &path) {
+    match session.open_shader(files, &path) {
         Ok(file) => {
             preprocessor.depend_on(&file);
             preprocessor.read(file);
