@@ -4,6 +4,7 @@
 //! may hold several files, each opened by a line `//- name`; the first is the one compiled.
 
 pub use dxc_harness::{Interface, disassemble, newest_model, parts};
+use hlsl_build::{MemoryFiles, compile_file};
 
 /// The name of a source that gives none.
 const MAIN_FILE: &str = "shader.hlsl";
@@ -34,7 +35,16 @@ pub fn try_compile(source: &str, flags: &str) -> Result<Compiled, String> {
 
 /// For callers that run the validator themselves.
 pub(crate) fn compile_unjudged(source: &str, flags: &str) -> Result<Compiled, String> {
-    Err(format!("the compiler is not assembled yet: {flags} {:?}", files(source)))
+    let files = files(source);
+    let memory =
+        files.iter().fold(MemoryFiles::default(), |all, (name, text)| all.with(name, text));
+    let flags: Vec<_> = flags.split_whitespace().collect();
+    let output = compile_file(files[0].0, &flags, &memory);
+    let rendered = output.rendered();
+    match output.container {
+        Some(container) => Ok(Compiled { container, warnings: rendered }),
+        None => Err(rendered),
+    }
 }
 
 /// Our container, as DXC's disassembler prints it.
