@@ -16,3 +16,5 @@ mod root_signatures;
 mod execution;
 #[cfg(test)]
 mod operations;
+#[cfg(test)]
+mod generated;
