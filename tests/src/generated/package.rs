@@ -49,7 +49,8 @@ impl Package {
         );
         package.write("Cargo.toml", &manifest);
         files.iter().for_each(|(name, text)| package.write(name, text));
-        build(package.path(), &package.path().join("out"))?;
+        let builder = hlsl_build::Builder::new().package_dir(package.path()).jobs(1);
+        builder.out_dir(package.path().join("out")).try_compile().map_err(|it| it.to_string())?;
         package.containers().iter().for_each(|each| dxc_harness::assert_valid(each));
         Ok(package)
     }
@@ -99,11 +100,6 @@ impl Package {
         self.write(name, text);
         output(Command::new(tool).current_dir(self.path()).arg(name).args(flags)).map(drop)
     }
-}
-
-/// The error is the diagnostics as a user sees them.
-fn build(package: &Path, out: &Path) -> Result<(), String> {
-    Err(format!("{package:?} {out:?}"))
 }
 
 /// What it prints, or else what it complains of.
