@@ -71,7 +71,7 @@ fn the_direct3d_template_is_clean_against_the_windows_crate() {
     let metadata = format!(
         "{}\n[dependencies.windows]\ndefault-features = false{}\n\
          [patch.crates-io]\nwindows-link.path = \"link\"",
-        between("[package.metadata.hlsl]", "[profile"),
+        between("[package.metadata.hlsl]", "{{profile}}"),
         between("dependencies.windows]", "[build-dependencies]"),
     );
     let package = Package::new(&metadata, &files);
