@@ -2,7 +2,7 @@
 
 static const uint SIZE = 100;
 
-cbuffer Board
+cbuffer Pattern
 {
     uint square;
     float3 colors[2];

@@ -8,7 +8,7 @@ use windows::Win32::Graphics::Direct3D12::*;
 use windows::core::Result;
 
 use crate::gpu::{self, Buffer, Gpu, Table};
-use crate::shaders::checkers::{BoardInit, SIZE};
+use crate::shaders::checkers::{PatternInit, SIZE};
 use crate::shaders::hlsl::view::{RwTexture2D, Texture2D};
 use crate::shaders::hlsl::{self, ColumnMajor, Live, Reload};
 use crate::shaders::pipelines::{checkers, triangle};
@@ -100,7 +100,7 @@ impl Renderer {
     fn fill_board(&self, list: &ID3D12GraphicsCommandList) {
         let (root_signature, state) = &self.pipelines.checkers;
         let arguments = checkers::root::Arguments {
-            board: BoardInit { square: SIZE / 4, colors: [[1.0; 3], [0.8, 0.2, 0.0]] }.build(),
+            pattern: PatternInit { square: SIZE / 4, colors: [[1.0; 3], [0.8, 0.2, 0.0]] }.build(),
             resources: self.checkers_table.bind(list),
         };
         let [x, y, z] = checkers::COMPUTE_SHADER.groups([SIZE, SIZE, 1]);

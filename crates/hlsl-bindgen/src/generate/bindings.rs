@@ -78,9 +78,10 @@ impl<'a> Facts<'a> {
         let stages =
             users.stages().map(stage_literal).reduce(|all, next| format!("{all}.union({next})"));
         format!(
-            "hlsl::Binding {{ name: {name:?}, class: hlsl::Class::{class:?}, register: {register}, \
-             space: {space}, count: {count}, dimension: hlsl::Dimension::{dimension}, \
-             stride: {stride}, counter: {}, stages: {} }}",
+            "hlsl::Binding {{\n    \
+             name: {name:?}, class: hlsl::Class::{class:?}, register: {register}, space: {space}, \
+             count: {count},\n    \
+             dimension: hlsl::Dimension::{dimension}, stride: {stride}, counter: {}, stages: {},\n}}",
             users.counter,
             stages.as_deref().unwrap_or("hlsl::Stages::NONE"),
         )

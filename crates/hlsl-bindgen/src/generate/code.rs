@@ -65,9 +65,6 @@ impl Code {
     pub fn module(&mut self, doc: &str, name: &str, body: impl FnOnce(&mut Self)) {
         let start = self.text.len();
         doc!(self, "{doc}");
-        if self.depth == 0 {
-            self.text.push_str(ATTRIBUTES);
-        }
         put!(self, "pub mod {name} {{");
         put!(self, "use super::hlsl;");
         let empty = self.text.len();
@@ -84,7 +81,7 @@ impl Code {
     }
 }
 
-/// For each outermost module. These lints judge what the HLSL decides (its names, sizes and
+/// For the outermost module. These lints judge what the HLSL decides (its names, sizes and
 /// numbers) or what only the user's program can (which items it uses).
 pub const ATTRIBUTES: &str = "#[rustfmt::skip]
 #[allow(unused, unsafe_code, unreachable_pub, nonstandard_style, clippy::approx_constant, clippy::cast_lossless)]

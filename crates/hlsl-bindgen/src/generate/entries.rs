@@ -77,8 +77,9 @@ impl<'a> Generator<'a> {
             format!(", {file:?}, &[{}]", list(needs.iter().map(Grouped)))
         });
         format!(
-            "hlsl::Shader {{ name: {:?}, stage: {}, model: (6, {model}), thread_group_size: [{}], \
-             code: hlsl::Code::new(&super::{bytes}{reload}) }}",
+            "hlsl::Shader {{\n    \
+             name: {:?}, stage: {}, model: (6, {model}), thread_group_size: [{}],\n    \
+             code: hlsl::Code::new(&super::{bytes}{reload}),\n}}",
             if item.stage == Stage::Library { "" } else { item.name },
             stage_literal(item.stage),
             list(*threads),
