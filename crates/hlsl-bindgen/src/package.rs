@@ -41,7 +41,6 @@ pub enum AxisValue {
 pub struct Variant<'a> {
     /// For each axis, the index of its value.
     pub choice: &'a [usize],
-    /// Variants that share this and `locations` cost nothing more than one of them.
     pub shader: &'a Shader,
     pub locations: &'a Locations,
     /// One for each container that the shader was described with.

@@ -1,5 +1,7 @@
 //! All that the host can see of a compiled shader file, as a value that can be cached.
 
+use std::hash::Hash;
+
 use hlsl_sema::root_signature::Version;
 use hlsl_sema::types::{ResourceClass, ResourceKind};
 use hlsl_sema::{Profile, Stage};
@@ -134,6 +136,14 @@ impl Shader {
     /// The places that generation mentions. See [`crate::Locations`].
     pub fn spans(&self) -> &[Span] {
         &self.spans
+    }
+
+    /// All but the spans, which move with every token that a variant adds.
+    pub(crate) fn interface(&self) -> impl Eq + Hash {
+        let Self { spans: _, definitions, direct, values, resources, units } = self;
+        let definitions: Vec<_> =
+            definitions.iter().map(|it| (it.id, it.usage, it.place)).collect();
+        (definitions, direct, values, resources, units)
     }
 
     /// What goes before a container's DXIL in the file that a running program reloads.

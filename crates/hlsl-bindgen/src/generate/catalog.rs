@@ -145,7 +145,8 @@ impl<'a> Catalog<'a> {
     }
 
     fn share_types(&mut self, shaders: &FxHashSet<&str>, headers: &mut FxHashMap<&'a str, usize>) {
-        let key = |each: &Listed<'a>| (each.line.file, each.definition.name.as_str(), each.usages[0]);
+        let key =
+            |each: &Listed<'a>| (each.line.file, each.definition.name.as_str(), each.usages[0]);
         let mut versions: FxHashMap<_, usize> = FxHashMap::default();
         self.types.iter().for_each(|listed| *versions.entry(key(listed)).or_default() += 1);
         for index in 0..self.types.len() {
@@ -199,8 +200,8 @@ impl<'a> Catalog<'a> {
             let mut scope = Scope::of_module();
             let modules = file.units.iter().map(|item| item.module_name.as_str());
             for name in file.key.type_names().chain(modules) {
- scope.reserve(name);
- }
+                scope.reserve(name);
+            }
             self.name_members(Home::File(file.index), self.members_of(file), scope);
         }
     }

@@ -100,8 +100,7 @@ impl<'a> File<'a> {
         for at in order {
             let variant = &module.variants[at];
             let (shader, locations) = (variant.shader, variant.locations);
-            let identity = (std::ptr::from_ref(shader), std::ptr::from_ref(locations));
-            form_of[at] = *known.entry(identity).or_insert_with(|| {
+            form_of[at] = *known.entry((shader.interface(), locations)).or_insert_with(|| {
                 let (number, label) = (first_form + forms.len(), key.label(variant.choice));
                 forms.push(Form { number, shader, locations, label });
                 forms.len() - 1

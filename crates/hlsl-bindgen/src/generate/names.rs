@@ -83,7 +83,8 @@ impl Scope {
     /// For a module, whose items must not hide what generated code refers to.
     pub fn of_module() -> Self {
         let numbers = "bool str usize u8 i8 u16 i16 u32 i32 u64 i64 f32 f64";
-        let others = "hlsl bindings root exports variant value index excluded Variant Option Some None";
+        let others =
+            "hlsl bindings root exports variant value index excluded Variant Option Some None";
         Self::reserving(numbers.split(' ').chain(others.split(' ')))
     }
 

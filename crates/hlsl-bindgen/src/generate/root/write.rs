@@ -42,7 +42,8 @@ pub fn write(code: &mut Code, site: Site, root: &Root, embedded: &mut Embedded) 
         let bytes = embedded.add("root signature", format!("b\"{}\"", escape(&container)));
         doc!(code, "The bytes for `CreateRootSignature`.");
         put!(code, "pub static SIGNATURE: &[u8] = {};", site.path(&bytes));
-        let mut scope = Scope::reserving(["SIGNATURE", "RECORD_SIZE", "Arguments", "identifier", "hlsl", "T"]);
+        let mut scope =
+            Scope::reserving(["SIGNATURE", "RECORD_SIZE", "Arguments", "identifier", "hlsl", "T"]);
         let writer = Writer::new(site, root, &mut scope);
         writer.constants(code, &mut scope);
         writer.arguments(code, root.is_local());
