@@ -172,6 +172,14 @@ pub struct Slot {
     pub binding: Binding,
 }
 
+impl Slot {
+    /// The place of one element of an array.
+    pub const fn element(self, index: u32) -> Self {
+        let binding = Binding { register: self.binding.register + index, count: 1, ..self.binding };
+        Self { offset: self.offset + index, binding, ..self }
+    }
+}
+
 /// A wrapper for each kind of view. A table's fields have these types, so the host stops compiling
 /// when a resource becomes another kind.
 pub mod view {

@@ -71,6 +71,24 @@ fn a_second_pixel_shader_shares_the_files_root_signature() {
 }
 
 #[test]
+fn arrays_fill_their_descriptors_and_unbounded_ones_have_a_table_each() {
+    let source = "Buffer<uint> first, pair[2]; Texture2D pool[] : register(t0, space1);
+        RWBuffer<float> result;
+        [numthreads(1, 1, 1)] void main() { result[0] = pool[pair[first[0]][0]].Load(0).x; }";
+    assert_root(
+        &Package::new("", &[("a.hlsl", source)]),
+        "a::main::root",
+        "1_0",
+        "DescriptorTable(SRV(t0, space = 1, numDescriptors = unbounded, offset = 0)),
+         DescriptorTable(SRV(t0, offset = 0), SRV(t1, numDescriptors = 2, offset = 1), UAV(u0, offset = 3))",
+        "use hlsl::view::*;
+         let table = root::Resources { first: TypedBuffer(0), pair: TypedBuffer([1, 2]), result: RwTypedBuffer(3) };
+         assert_eq!(table.slots().map(|(slot, value)| [slot.offset, value]), [[0; 2], [1; 2], [2; 2], [3; 2]]);
+         assert_eq!((root::POOL_TABLE.parameter, root::POOL.element(9).offset), (0, 9));",
+    );
+}
+
+#[test]
 fn metadata_chooses_how_resources_and_vertices_are_bound() {
     let metadata = mesh_pipeline(
         r#"root-constants = ["Object"]

@@ -89,7 +89,7 @@ pub const ATTRIBUTES: &str = "#[rustfmt::skip]
 #[allow(clippy::large_const_arrays, clippy::large_stack_arrays, clippy::large_types_passed_by_value, clippy::module_inception)]
 #[allow(clippy::must_use_candidate, clippy::pub_underscore_fields, clippy::return_self_not_must_use, clippy::struct_excessive_bools)]
 #[allow(clippy::struct_field_names, clippy::too_many_lines, clippy::trivially_copy_pass_by_ref, clippy::type_complexity)]
-#[allow(clippy::upper_case_acronyms, clippy::used_underscore_binding, clippy::wrong_self_convention)]
+#[allow(clippy::similar_names, clippy::upper_case_acronyms, clippy::used_underscore_binding, clippy::wrong_self_convention)]
 ";
 
 /// Users' text as a code span of a comment. Nothing in it can end the span or the line.

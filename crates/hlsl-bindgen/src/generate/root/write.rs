@@ -13,6 +13,8 @@ use crate::generate::files::Form;
 use crate::generate::names::{Case, Scope, convert};
 use crate::generate::types::Site;
 
+/// A longer array is a pool that the host fills over time, so it has one value for all of it.
+const MAX_LISTED_ELEMENTS: u32 = 32;
 const SHADER_IDENTIFIER_SIZE: u64 = 32;
 const SHADER_RECORD_ALIGNMENT: u64 = 32;
 
@@ -177,35 +179,9 @@ impl<'a> Writer<'a> {
             self.at(index).iter().for_each(|each| write_placed(code, each));
             if is_table(index) && !self.at(index).is_empty() {
                 let name = scope.fresh(convert(&self.names[index], Case::Camel));
-                self.table_struct(code, index, &name);
+                write_table(code, self.at(index), &name, scope);
             }
         }
-    }
-
-    /// Lets the host name every descriptor of a table, so that a new one is a compile error.
-    fn table_struct(&self, code: &mut Code, index: usize, name: &str) {
-        let mut slots: Vec<&Placed> = self.at(index).iter().collect();
-        slots.dedup_by_key(|each| each.offset);
-        let constants: Vec<&str> = slots.iter().map(|each| &*each.constant).collect();
-        let fields = Scope::default().convert_all(&constants, Case::Snake);
-        doc!(code, "Something for each resource in the table at index {index}.");
-        put!(code, "pub struct {name}<T> {{");
-        for (slot, field) in slots.iter().zip(&fields) {
-            put!(code, "/// {}", Quoted(slot.need.facts.name));
-            put!(code, "pub {field}: {}<T>,", slot.need.facts.view());
-        }
-        put!(code, "}}");
-        code.gap();
-        put!(code, "impl<T> {name}<T> {{");
-        doc!(code, "Each field with its place in the table.");
-        put!(code, "pub fn slots(self) -> [(hlsl::Slot, T); {}] {{", slots.len());
-        put!(
-            code,
-            "[{}]",
-            list(constants.iter().zip(&fields).map(|(a, b)| format!("({a}, self.{b}.0)")))
-        );
-        put!(code, "}}");
-        put!(code, "}}");
     }
 
     /// What a parameter's buffer holds, if all who use it agree on that.
@@ -296,6 +272,41 @@ impl<'a> Writer<'a> {
         put!(code, "}}");
         put!(code, "}}");
     }
+}
+
+/// Lets the host name every descriptor of a table, so that a new one is a compile error.
+fn write_table(code: &mut Code, placed: &[Placed], name: &str, scope: &mut Scope) {
+    let mut slots: Vec<&Placed> = placed.iter().collect();
+    slots.dedup_by_key(|each| each.offset);
+    let constants: Vec<&str> = slots.iter().map(|each| &*each.constant).collect();
+    let fields = Scope::default().convert_all(&constants, Case::Snake);
+    let (mut statements, mut pairs) = (Vec::new(), Vec::new());
+    doc!(code, "Something for each resource in the table at index {}.", slots[0].parameter);
+    put!(code, "pub struct {name}<T> {{");
+    for (Placed { need, constant, .. }, field) in slots.into_iter().zip(&fields) {
+        put!(code, "/// {}", Quoted(need.facts.name));
+        let Some(count @ 2..=MAX_LISTED_ELEMENTS) = need.facts.count else {
+            put!(code, "pub {field}: {}<T>,", need.facts.view());
+            pairs.push(format!("({constant}, self.{field}.0)"));
+            continue;
+        };
+        put!(code, "pub {field}: {}<[T; {count}]>,", need.facts.view());
+        let elements = (0..count).map(|at| {
+            let element = scope.fresh(convert(&format!("{field} {at}"), Case::Snake));
+            pairs.push(format!("({constant}.element({at}), {element})"));
+            element
+        });
+        statements.push(format!("let [{}] = self.{field}.0;", list(elements)));
+    }
+    put!(code, "}}");
+    code.gap();
+    put!(code, "impl<T> {name}<T> {{");
+    doc!(code, "Each one with its place in the table.");
+    put!(code, "pub fn slots(self) -> [(hlsl::Slot, T); {}] {{", pairs.len());
+    statements.iter().for_each(|statement| put!(code, "{statement}"));
+    put!(code, "[{}]", list(pairs));
+    put!(code, "}}");
+    put!(code, "}}");
 }
 
 fn write_placed(code: &mut Code, placed: &Placed) {
