@@ -121,11 +121,12 @@ impl Describer<'_> {
         };
         for global in program.globals.values() {
             let is_constant = global.storage == Storage::Static
+                && !global.is_local
                 && global.modifiers.contains(Modifiers::CONST)
                 && program.types.leaf_count(global.ty) <= MAX_VALUE_LEAVES
                 && !program.types.contains(global.ty, &has_unnamed_field);
             let Some(initializer) = global.initializer.filter(|_| is_constant) else { continue };
-            let Some(leaves) = literal_leaves(program, initializer) else { continue };
+            let Some(leaves) = program.constant_leaves(initializer) else { continue };
             let name = name_of(&global.scope, global.name);
             let Some(ty) = self.convert(global.ty, Packing::Natural, &name) else { continue };
             let bits = |leaf| match leaf {
@@ -290,15 +291,5 @@ impl Describer<'_> {
             name = format!("{plain} {number}");
         }
         name
-    }
-}
-
-fn literal_leaves(
-    program: &Program,
-    expr: hlsl_sema::hir::ExprId,
-) -> Option<Vec<hlsl_sema::hir::Constant>> {
-    match program.exprs[expr].kind {
-        ExprKind::Constant(constant) => Some(vec![constant]),
-        _ => None,
     }
 }
