@@ -9,5 +9,6 @@ mod docs;
 mod dxc;
 mod files;
 mod messages;
+mod reload;
 mod support;
 mod watch;

@@ -18,7 +18,8 @@ fn cargo(package: &Package, arguments: &str) -> Command {
 
 #[test]
 fn glam_and_bytemuck_take_generated_types() {
-    let source = "cbuffer Params { float4x4 a; row_major float3x3 b; float3x4 c; bool on; float2 d[2]; };
+    let source =
+        "cbuffer Params { float4x4 a; row_major float3x3 b; float3x4 c; bool on; float2 d[2]; };
         RWBuffer<float> result; [numthreads(1, 1, 1)] void main() { result[0] = on; }";
     let metadata = r#"adapters = ["glam", "bytemuck"]
         [dependencies]

@@ -12,7 +12,15 @@ const SHADERS: u64 = 24;
 const MAX_LEAVES: usize = 250;
 
 const SCALARS: [&str; 10] = [
-    "float", "int", "uint", "bool", "double", "int64_t", "uint64_t", "float16_t", "int16_t",
+    "float",
+    "int",
+    "uint",
+    "bool",
+    "double",
+    "int64_t",
+    "uint64_t",
+    "float16_t",
+    "int16_t",
     "uint16_t",
 ];
 
@@ -109,7 +117,10 @@ impl Filler<'_> {
                 let rows = array(*rows, |row| {
                     self.fill(&Ty::Vector(scalar, *columns), &format!("{path}[{row}]"), false)
                 });
-                format!("hlsl::{}Major::from_rows({rows})", if *row_major { "Row" } else { "Column" })
+                format!(
+                    "hlsl::{}Major::from_rows({rows})",
+                    if *row_major { "Row" } else { "Column" }
+                )
             }
             Ty::Array(element, length) => {
                 let all = array(*length, |at| self.fill(element, &format!("{path}[{at}]"), false));
@@ -129,7 +140,8 @@ impl Filler<'_> {
     }
 
     fn fields(&mut self, fields: &[Ty], prefix: &str) -> String {
-        let field = |(at, ty)| format!("f{at}: {},", self.fill(ty, &format!("{prefix}f{at}"), true));
+        let field =
+            |(at, ty)| format!("f{at}: {},", self.fill(ty, &format!("{prefix}f{at}"), true));
         fields.iter().enumerate().map(field).collect()
     }
 

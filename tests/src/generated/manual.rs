@@ -13,7 +13,9 @@ fn blocks(language: &str) -> Vec<&'static str> {
 fn the_manuals_examples_run() {
     let named = |text: &'static str| (text.lines().next().unwrap().trim_start_matches("// "), text);
     let files: Vec<_> = blocks("hlsl").into_iter().map(named).collect();
-    let metadata = blocks("toml").concat().replace("[package.metadata.hlsl]", "");
+    let mut tables = blocks("toml");
+    tables.sort_by_key(|table| table.starts_with("[["));
+    let metadata = tables.concat().replace("[package.metadata.hlsl]", "");
     let examples = blocks("rust");
     assert!(examples.len() > 5);
     let body: String = examples.iter().map(|example| format!("{{\n{example}}}\n")).collect();

@@ -19,7 +19,9 @@ const MESH: &str = "cbuffer Camera { float4x4 view; };
     }";
 
 fn pipeline(name: &str, entries: &str, keys: &str) -> String {
-    format!("[[package.metadata.hlsl.pipeline]]\nname = \"{name}\"\nentries = [{entries}]\n{keys}\n")
+    format!(
+        "[[package.metadata.hlsl.pipeline]]\nname = \"{name}\"\nentries = [{entries}]\n{keys}\n"
+    )
 }
 
 fn mesh_pipeline(keys: &str) -> String {
@@ -66,8 +68,9 @@ fn a_second_pixel_shader_shares_the_files_root_signature() {
     let source = format!(
         "{MESH} [shader(\"pixel\")] float4 Debug() : SV_Target {{ return unused.Load(0); }}"
     );
-    Package::new("", &[("mesh.hlsl", &source)])
-        .run("use mesh::graphics::root; assert_eq!([root::ALBEDO.offset, root::UNUSED.offset], [1, 3]);");
+    Package::new("", &[("mesh.hlsl", &source)]).run(
+        "use mesh::graphics::root; assert_eq!([root::ALBEDO.offset, root::UNUSED.offset], [1, 3]);",
+    );
 }
 
 #[test]
@@ -187,7 +190,10 @@ fn more_than_64_dwords_is_an_error() {
     let errors = Package::errors(&metadata, &[("a.hlsl", &source("", 17))]);
     assert_says(&errors, &["takes 68 DWORDs; the limit is 64", "Cargo.toml:7"]);
     let written = "[RootSignature(\"RootConstants(b0, num32BitConstants = 63), UAV(u0)\")]";
-    assert_says(&Package::errors("", &[("a.hlsl", &source(written, 1))]), &["takes 65", "a.hlsl:2"]);
+    assert_says(
+        &Package::errors("", &[("a.hlsl", &source(written, 1))]),
+        &["takes 65", "a.hlsl:2"],
+    );
 }
 
 #[test]

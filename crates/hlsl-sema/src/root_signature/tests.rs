@@ -22,7 +22,11 @@ fn errors_point_at_their_cause() {
         ("RootFlags(LOCAL_ROOT_SIGNATURE)", "LOCAL_ROOT_SIGNATURE", "a global root signature"),
         ("DescriptorTable(SRV(t0), Sampler(s0))", "Sampler(s0)", "both samplers and other"),
         ("DescriptorTable(SRV(t0, numDescriptors = unbounded), UAV(u0))", "UAV(u0)", "an 'offset'"),
-        ("SRV(t3), DescriptorTable(SRV(t2, numDescriptors=2))", "SRV(t2, numDescriptors=2)", "'SRV(t3)'"),
+        (
+            "SRV(t3), DescriptorTable(SRV(t2, numDescriptors=2))",
+            "SRV(t2, numDescriptors=2)",
+            "'SRV(t3)'",
+        ),
         ("StaticSampler(s0, minLOD = nan)", "nan", "expected a number that fits a float"),
         ("StaticSampler(s0, mipLODBias = 16)", "StaticSampler(s0, mipLODBias = 16)", "15.99"),
     ] {
