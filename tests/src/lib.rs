@@ -8,6 +8,8 @@ mod containers;
 #[cfg(test)]
 mod harness;
 #[cfg(test)]
+mod interface;
+#[cfg(test)]
 mod lowering;
 #[cfg(test)]
 mod root_signatures;

@@ -39,7 +39,7 @@ fn preprocess(source: &str) -> Preprocessed {
 }
 
 fn render(source: &Preprocessed, diagnostics: Vec<Diagnostic>) -> String {
-    diagnostics.into_iter().map(|it| source.report(it).render(false)).collect()
+    diagnostics.into_iter().filter_map(|it| source.report(it)).map(|it| it.render(false)).collect()
 }
 
 /// The error is the rendered diagnostics. The validator has accepted every container.
