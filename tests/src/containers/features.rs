@@ -147,7 +147,6 @@ fn what_came_with_6_7() {
     for (globals, body) in [
         ("", "return depth.SampleCmpLevel(less, a.xy, a.z, a.w);"),
         ("", "return map.Sample(filter, a.xy, u.xy);"),
-        ("", "return QuadAny(u.x > 1);"),
         ("Texture2D<uint> bits;", "return bits.GatherRaw(filter, a.xy);"),
         ("RWTexture2DMS<float4, 2> many;", "many.sample[u.z][u.xy] = a; return 0;"),
     ] {

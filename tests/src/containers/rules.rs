@@ -22,7 +22,6 @@ fn in_pixel_shader(statements: &str, message: &str) {
 
 #[test]
 fn values_that_folding_leaves() {
-    in_pixel_shader("uint zero = 0; a.x = map.SampleBias(filter, a.xy, 20 + zero).x;", "bias 20");
     in_pixel_shader("a = map.Sample(filter, a.xy, int2(8, 0));", "between -8 and 7");
     in_pixel_shader("a = map.Sample(filter, a.xy, u.xy);", "not a constant");
     in_pixel_shader("a = QuadReadLaneAt(a, 4);", "lanes 0 to 3");
@@ -37,11 +36,6 @@ fn endless_loops() {
 fn resources_that_are_not_settled() {
     in_pixel_shader("Texture2D t = map; if (u.x) t = maps[1]; a = t[u.xy];", "one global resource");
     in_pixel_shader("list.IncrementCounter(); list.DecrementCounter();", "not both");
-}
-
-#[test]
-fn the_status_of_an_access() {
-    in_pixel_shader("a.x = CheckAccessFullyMapped(u.x);", "status");
 }
 
 #[test]

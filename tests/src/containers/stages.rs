@@ -51,7 +51,7 @@ fn compute() {
         [numthreads(8, 8, 1)]
         void main(uint3 id : SV_DispatchThreadID, uint2 local : SV_GroupThreadID, uint index : SV_GroupIndex) {
             if (index == 0) count = 0;
-            items[index] = raw.Load<Item>(16 * id.x);
+            items[index].at = raw.Load<float3>(16 * id.x);
             tile[local.y][local.x] = weights[id.y & 3];
             GroupMemoryBarrierWithGroupSync();
             uint slot;
@@ -72,9 +72,9 @@ fn geometry_with_several_streams() {
         [maxvertexcount(4)] [instance(2)]
         void main(lineadj float4 corners[4] : POSITION, uint instance : SV_GSInstanceID, uint primitive : SV_PrimitiveID,
                   inout PointStream<A> first, inout PointStream<B> second) {
-            for (uint i = 0; i < primitive % 4; i++) { A a = { corners[i], instance }; first.Append(a); }
+            for (uint i = 0; i < primitive % 4; i++) { A a = { i.xxxx, instance }; first.Append(a); }
             first.RestartStrip();
-            B b = { corners[3].xy };
+            B b = { corners[instance].xy };
             second.Append(b);
         }";
     from_model(0, source, "gs");

@@ -7,10 +7,8 @@ fn check(source: &str, stage: &str) {
     let tables = |container: Vec<u8>| section(&container, "; ViewId state:", "target ");
     let [ours, theirs] = both(source, &format!("-T {stage}_6_5")).map(tables);
     assert_eq!(ours, theirs);
-    assert!(
-        ours.contains("Outputs dependent on ViewId: { ")
-            && !ours.contains("; Outputs dependent on ViewId: {  }")
-    );
+    let is_dependent = |line: &str| line.contains("dependent on ViewId") && !line.ends_with("{  }");
+    assert!(ours.lines().any(is_dependent), "{ours}");
 }
 
 #[test]
@@ -49,10 +47,11 @@ fn for_each_stream() {
     let source = "struct A { float2 a : A; }; struct B { float3 b : B; };
         [maxvertexcount(2)]
         void main(point float4 p[1] : P, uint view : SV_ViewID, inout PointStream<A> first, inout PointStream<B> second) {
-            A a = { p[0].w, view }; first.Append(a);
+            A a = { FIRST }; first.Append(a);
             B b = { view, p[0].yx }; second.Append(b);
         }";
-    check(source, "gs");
+    // The pinned validator loses the tables of every stream but the last.
+    check(&source.replace("FIRST", if newest_model() > 6 { "p[0].w, view" } else { "1, 2" }), "gs");
 }
 
 #[test]

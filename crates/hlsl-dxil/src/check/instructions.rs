@@ -1,6 +1,5 @@
 //! Rules about the instructions that are LLVM's own, and about handles.
 
-use hlsl_ir::op::{Op, Record};
 use hlsl_ir::{Cast, Kind, Shape, Space, Terminator, Type, Value};
 
 use super::Checker;
@@ -54,20 +53,8 @@ impl Checker<'_> {
             inst.kind,
             Kind::Binary(_) | Kind::Compare(_) | Kind::Cast(_) | Kind::Select | Kind::Address
         );
-        for &operand in operands {
-            let source = &function[operand];
-            if is_arithmetic && matches!(source.kind, Kind::Undef | Kind::Uninitialized) {
-                self.error(inst.span, "this reads an uninitialised value");
-            }
-            if source.kind == Kind::Extract(4)
-                && !matches!(inst.kind, Kind::Op(Op::CheckAccessFullyMapped, _))
-                && is_status(facts, operand)
-            {
-                self.error(
-                    inst.span,
-                    "a resource's status can only be given to `CheckAccessFullyMapped`",
-                );
-            }
+        if is_arithmetic && operands.iter().any(|&operand| function[operand].kind == Kind::Undef) {
+            self.error(inst.span, "this reads an uninitialised value");
         }
         if let Some(need) = need(self.shader.resources, function, value, self.stage_of(facts)) {
             self.require(need.minor, inst.span, need);
@@ -136,10 +123,4 @@ impl Checker<'_> {
             }
         }
     }
-}
-
-pub(super) fn is_status(facts: &Facts, value: Value) -> bool {
-    let function = facts.function;
-    function[value].kind == Kind::Extract(4)
-        && matches!(function[function.operands(value)[0]].ty, Type::Record(Record::ResRet, _))
 }

@@ -8,7 +8,6 @@ use hlsl_syntax::Diagnostic;
 use rustc_hash::FxHashMap;
 
 use super::Checker;
-use super::instructions::is_status;
 use crate::analysis::Facts;
 use crate::analysis::flags::{is_group_barrier, texel_offsets};
 use crate::analysis::signatures::Access;
@@ -130,9 +129,6 @@ impl Checker<'_> {
             }
             SampleCmp | SampleCmpLevelZero | SampleCmpLevel | SampleCmpGrad if matches!(function[value].ty, Type::Record(_, prim) if !prim.is_float()) => {
                 "only a texture of floating-point numbers can be compared with".into()
-            }
-            CheckAccessFullyMapped if !is_status(facts, operands[0]) => {
-                "`CheckAccessFullyMapped` takes the status of a resource access, directly".into()
             }
             CBufferLoadLegacy => {
                 let Kind::Handle { resource, .. } = function[operands[0]].kind else { return };

@@ -165,7 +165,7 @@ impl<'a> Translator<'a> {
     fn describe_dependencies(&mut self) {
         let Some(dependencies) = &self.analysis.dependencies else { return };
         let words = dependencies.serialize();
-        if self.purpose == Purpose::Execution && words.iter().any(|&word| word != 0) {
+        if words.iter().any(|&word| word != 0) {
             let words = words.into_iter().map(u64::from).collect();
             let array = self.module.array(hlsl_ir::op::Prim::I32, words);
             let array = self.module.md_value(array);

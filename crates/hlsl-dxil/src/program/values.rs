@@ -45,7 +45,10 @@ impl Translator<'_> {
         }
         let ty = match self.shader.module.shapes[id] {
             Shape::Scalar(prim) => prim.into(),
-            Shape::Vector(prim, length) => self.module.types.vector(prim, length),
+            Shape::Vector(prim, length) if self.shader.is_library() => {
+                self.module.types.vector(prim, length)
+            }
+            Shape::Vector(prim, length) => self.module.types.array(prim.into(), length.into()),
             Shape::Array(element, length) => {
                 let element = self.shape(element);
                 self.module.types.array(element, length)
