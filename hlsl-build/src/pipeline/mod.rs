@@ -67,11 +67,16 @@ impl<'a> Run<'a> {
         last(self, Analysis { resources, units, claims, plan: plan.as_deref() })
     }
 
-    /// Entry points that share code have its diagnostics in common.
+    /// Entry points that share code have its diagnostics in common, and what a declaration was
+    /// warned of may have become an error since.
     pub fn finish(self) -> Vec<Diagnostic> {
         let mut diagnostics = self.diagnostics;
-        diagnostics.sort_by(|a, b| (a.span, &a.message).cmp(&(b.span, &b.message)));
-        diagnostics.dedup();
+        diagnostics.sort_by(|a, b| {
+            (a.span, !a.is_error(), &a.message).cmp(&(b.span, !b.is_error(), &b.message))
+        });
+        diagnostics.dedup_by(|next, kept| {
+            next == kept || next.span == kept.span && kept.is_error() && !next.is_error()
+        });
         diagnostics
     }
 

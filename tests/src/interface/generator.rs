@@ -149,7 +149,9 @@ impl Writer<'_> {
                 let orientation = self.pick(&["", "row_major ", "column_major "]);
                 Shape::new(format!("{orientation}{scalar}{rows}x{columns}"), vec!["@._m00".into()])
             }
-            1 | 2 => Shape::new(format!("{scalar}{}", self.rng.u8(shortest..=4)), vec!["@.x".into()]),
+            1 | 2 => {
+                Shape::new(format!("{scalar}{}", self.rng.u8(shortest..=4)), vec!["@.x".into()])
+            }
             _ => Shape::new(scalar, vec!["@".into()]),
         }
     }

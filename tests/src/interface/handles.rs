@@ -38,7 +38,10 @@ fn a_users_handle_is_bound_like_a_built_in() {
             __hlsl_resource_t [[hlsl::resource_class(UAV)]] [[hlsl::is_rov]] [[hlsl::raw_buffer]]
                 [[hlsl::contained_type(int2)]] handle;
         };";
-    assert_eq!(handle(&format!("{declarations} Ordered a;")), "UAV contained(int2) raw rov");
+    assert_eq!(
+        handle(&format!("{declarations} Ordered a;")),
+        "UAV contained(int2) counter(optional) raw rov"
+    );
     let source =
         format!("{declarations} Ordered a : register(u2, space1), b[3]; RWBuffer<int> c;\n{IDLE}");
     assert_eq!(project_registers(&source), "a=u2,space1 b=u0[3] c=u3");
@@ -60,12 +63,12 @@ fn handle_attributes_are_checked() {
         (
             "struct S { int [[hlsl::resource_class(UAV)]] h; };",
             &[
-                "error at hlsl::resource_class(UAV): attribute 'resource_class' can be used only on HLSL intangible type '__hlsl_resource_t'",
+                "error at resource_class: attribute 'resource_class' can be used only on HLSL intangible type '__hlsl_resource_t'",
             ],
         ),
         (
             "struct S { __hlsl_resource_t [[hlsl::resource_class(UAV)]] [[hlsl::is_rov]] [[hlsl::is_rov]] h; };",
-            &["warning at hlsl::is_rov: attribute 'is_rov' is already applied"],
+            &["warning at is_rov: attribute 'is_rov' is already applied"],
         ),
     ]);
 }
@@ -119,8 +122,8 @@ fn the_dimension_decides_coordinates_kinds_and_views() {
         ("d", "Texture2DMsArray"),
         ("e", "TypedBuffer"),
     ] {
-        let constant =
-            rust.lines().find(|line| line.contains(&format!("name: \"{name}\""))).unwrap();
+        let constant = rust.split_once(&format!("name: \"{name}\"")).unwrap().1;
+        let constant = constant.split_once('}').unwrap().0;
         assert!(constant.contains(&format!("hlsl::Dimension::{dimension},")), "{constant}");
     }
     let too_short = source.replace("b[uint3(0, 0, 0)]", "b[uint2(0, 0)]");

@@ -150,11 +150,11 @@ fn constants(compiled: &Compiled) -> Vec<Constant> {
         if let Some(name) = line.strip_prefix("pub mod ") {
             parent = std::mem::replace(&mut module, name.trim_end_matches(" {"));
         }
-        if module != "bindings" || !line.contains("hlsl::Binding { name") {
+        if module != "bindings" || !line.starts_with("name: ") {
             continue;
         }
         let field =
-            |name| line.split_once(&format!(" {name}: ")).unwrap().1.split(',').next().unwrap();
+            |name| line.split_once(&format!("{name}: ")).unwrap().1.split(',').next().unwrap();
         let number = |name| field(name).replace('_', "").parse().unwrap_or(u32::MAX);
         constants.push(Constant {
             module: parent.into(),

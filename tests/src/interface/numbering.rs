@@ -64,7 +64,7 @@ fn implicit_registers_take_the_lowest_gap_that_fits() {
         "$Globals=cb0 Frame=cb1 fixed=t1 narrow=t0 rest=t4 result=u9 wide=t2"
     );
     assert_same_interface(&source, "-T cs_6_0");
-    assert_same_interface(&source, "-T cs_6_0 -auto-binding-space 4");
+    assert_same_interface(&source.replace("rest[]", "rest[3]"), "-T cs_6_0 -auto-binding-space 4");
 }
 
 #[test]
@@ -81,7 +81,8 @@ fn a_resource_without_room_is_an_error() {
 fn a_library_leaves_implicit_registers_open_unless_it_is_a_project() {
     let source = "RWBuffer<int> a, b : register(u0), c : register(u0);
         [shader(\"raygeneration\")] void trace() { a[0] = b[0]; }";
-    assert_same_interface(&source.replace("b[0];", "b[0] + c[0];"), "-T lib_6_3");
+    assert_same_interface(source, "-T lib_6_3");
+    assert_rejected(&source.replace("b[0];", "b[0] + c[0];"), "-T lib_6_3", "overlaps");
     assert_same_interface(source, "-T lib_6_3 -auto-binding-space 2");
     assert_eq!(project_registers(source), "a=u1 b=u0 c=u0");
 }

@@ -44,12 +44,15 @@ fn malformed_annotations_are_errors_at_their_token() {
         ),
         (
             "Buffer<int> a : register(t1[-1]);",
-            &["error at -1: register subcomponent is not an integral constant"],
+            &[
+                "warning at register(t1[-1]): the subscript of a register is ignored",
+                "error at -1: register subcomponent is not an integral constant",
+            ],
         ),
         (
             "RWBuffer<int> a : registers(u0);",
             &[
-                "error at registers: Unexpected '(' in semantic annotation. Did you mean 'packoffset()' or 'register()'?",
+                "error at (: Unexpected '(' in semantic annotation. Did you mean 'packoffset()' or 'register()'?",
             ],
         ),
     ]);

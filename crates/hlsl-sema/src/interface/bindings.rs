@@ -42,8 +42,7 @@ pub struct Bindings {
 
 impl Bindings {
     /// DXC's numbering: only the resources in `used`, given in order of first use, get registers.
-    /// Without a `default_space`, as in a library, those that name no register get none, and
-    /// those that do may overlap.
+    /// Without a `default_space`, as in a library, those that name no register get none.
     pub fn of_used(
         resources: &Resources,
         used: &[ResourceId],
@@ -60,7 +59,7 @@ impl Bindings {
             }
         }
         let Some(default_space) = default_space else {
-            return bindings.with_sound_contents(resources, Vec::new());
+            return bindings.checked(resources, Vec::new());
         };
         let mut errors = Vec::new();
         for &id in &bindings.used {
@@ -120,14 +119,6 @@ impl Bindings {
         mut errors: Vec<Diagnostic>,
     ) -> Result<Self, Vec<Diagnostic>> {
         errors.extend(self.overlaps(resources));
-        self.with_sound_contents(resources, errors)
-    }
-
-    fn with_sound_contents(
-        self,
-        resources: &Resources,
-        mut errors: Vec<Diagnostic>,
-    ) -> Result<Self, Vec<Diagnostic>> {
         errors.extend(self.used.iter().filter_map(|&id| check_contents(resources, id)));
         if errors.is_empty() { Ok(self) } else { Err(errors) }
     }
