@@ -1,5 +1,6 @@
 //! The tests that need the whole compiler, in one binary, and what they share.
 
+pub mod fuzz;
 pub mod random;
 pub mod support;
 

@@ -23,11 +23,22 @@ pub struct Session {
     listings: Once<PathBuf, Arc<Listing>>,
     probes: Once<(Arc<Path>, Symbol), Arc<Probe>>,
     synthetic: Once<Symbol, Arc<File>>,
-    /// Shaders' own files, oldest first, each with its size; and the sum of those.
-    shaders: Mutex<(VecDeque<(Arc<Path>, usize)>, usize)>,
-    /// The files of earlier builds, and how many builds have passed since each was used.
-    kept: Mutex<FxHashMap<Arc<Path>, (Arc<File>, u32)>>,
+    shaders: Mutex<RecentShaders>,
+    kept: Mutex<FxHashMap<Arc<Path>, Kept>>,
     pub(crate) parses: Arc<ParseCache>,
+}
+
+#[derive(Default)]
+struct RecentShaders {
+    /// Oldest first, each with its size.
+    queue: VecDeque<(Arc<Path>, usize)>,
+    bytes: usize,
+}
+
+/// A file of an earlier build.
+struct Kept {
+    file: Arc<File>,
+    builds_unused: u32,
 }
 
 pub(crate) struct File {
@@ -65,13 +76,13 @@ impl Session {
         self.synthetic.take();
         *lock(&self.shaders) = Default::default();
         let mut kept = lock(&self.kept);
-        kept.retain(|_, (_, age)| {
-            *age += 1;
-            *age < BUILDS_KEPT
+        kept.retain(|_, kept| {
+            kept.builds_unused += 1;
+            kept.builds_unused < BUILDS_KEPT
         });
         for (path, opened) in self.opened.take() {
             match opened.get() {
-                Some(Ok(file)) => kept.insert(path, (file.clone(), 0)),
+                Some(Ok(file)) => kept.insert(path, Kept { file: file.clone(), builds_unused: 0 }),
                 _ => kept.remove(&path),
             };
         }
@@ -87,7 +98,9 @@ impl Session {
                 return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause).into());
             }
             let hash = blake3::hash(&bytes).into();
-            if let Some((file, _)) = lock(&self.kept).get(path).filter(|kept| kept.0.hash == hash) {
+            if let Some(Kept { file, .. }) =
+                lock(&self.kept).get(path).filter(|kept| kept.file.hash == hash)
+            {
                 return Ok(file.clone());
             }
             Ok(Arc::new(File::new(Source::decode(path.clone(), &bytes), hash)))
@@ -101,7 +114,7 @@ impl Session {
         let file = self.open(files, path)?;
         let mut retired = Vec::new();
         if !was_open {
-            let (queue, bytes) = &mut *lock(&self.shaders);
+            let RecentShaders { queue, bytes } = &mut *lock(&self.shaders);
             if *bytes > SHADER_BYTES_KEPT {
                 while *bytes > SHADER_BYTES_KEPT / 2
                     && let Some((oldest, size)) = queue.pop_front()
