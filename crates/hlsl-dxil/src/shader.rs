@@ -111,13 +111,13 @@ impl From<Scalar> for ComponentType {
         use Scalar::*;
         match scalar {
             Bool => Self::I1,
-            Min16Int | Int16 => Self::I16,
+            Min12Int | Min16Int | Int16 => Self::I16,
             Min16UInt | UInt16 => Self::U16,
             LiteralInt | Int => Self::I32,
             UInt | PackedS8 | PackedU8 => Self::U32,
             Int64 => Self::I64,
             UInt64 => Self::U64,
-            Min16Float | Half => Self::F16,
+            Min10Float | Min16Float | Half => Self::F16,
             LiteralFloat | WideHalf | Float => Self::F32,
             Double => Self::F64,
         }

@@ -100,7 +100,7 @@ impl Family {
         match (self, natural) {
             (Self::Numeric, Bool) => Some(Int),
             (Self::Fixed | Self::Any | Self::Numeric, _) => Some(natural),
-            (Self::Real, Min16Float | Half | WideHalf) => Some(natural),
+            (Self::Real, Min10Float | Min16Float | Half | WideHalf) => Some(natural),
             (Self::AnyFloat, _) if natural.is_float() => Some(natural),
             (Self::Real | Self::AnyFloat, _) => Some(Float),
             (Self::Integer | Self::Packable, Min16UInt) => Some(UInt),

@@ -5,8 +5,8 @@ use hlsl_syntax::{Diagnostic, Span, Symbol};
 
 use super::{Checked, Checker};
 use crate::hir::{
-    Annotations, Attribute, AttributeArgument, BranchHint, ExprId, ExprKind, LoopHint, PackOffset,
-    PayloadAccess, Register, RegisterSlot,
+    Annotations, Attribute, AttributeArgument, BranchHint, Constant, ExprId, ExprKind, LoopHint,
+    PackOffset, PayloadAccess, Register, RegisterSlot,
 };
 
 const ON_DECLARATIONS: &str = "clipplanes domain earlydepthstencil experimental instance \
@@ -69,7 +69,7 @@ impl<'a> Checker<'a> {
 
     fn register(&mut self, register: &'a ast::Register) -> Register {
         if let Some(subscript) = &register.subscript
-            && self.attempt(|it| it.constant_integer(subscript, "")).is_none_or(|value| value < 0)
+            && !matches!(self.attempt(|it| it.attribute_argument(subscript)), Some((AttributeArgument::Constant(value), _)) if value.as_int() >= 0)
         {
             self.complain(
                 self.span(subscript.at),
@@ -190,15 +190,22 @@ impl<'a> Checker<'a> {
     }
 
     fn unroll_hint(&mut self, attribute: &'a ast::Attribute) -> Checked<LoopHint> {
+        const NOT_A_COUNT: &str = "attribute 'unroll' must have a uint literal argument";
         let span = self.span(attribute.at);
         let count = match &attribute.arguments[..] {
             [] => 0,
-            [count] => self.constant_integer(count, "an unroll count")?,
+            [count] => match self.attribute_argument(count)?.0 {
+                AttributeArgument::Constant(Constant::Float(_)) | AttributeArgument::String(_) => {
+                    self.warn(span, "ignored-attributes", NOT_A_COUNT);
+                    0
+                }
+                AttributeArgument::Constant(count) => count.as_int(),
+            },
             _ => return self.error(span, "'unroll' attribute takes no more than one argument"),
         };
         match u32::try_from(count) {
             Ok(count) => Ok(LoopHint::Unroll((count > 0).then_some(count))),
-            Err(_) => self.error(span, "attribute 'unroll' must have a uint literal argument"),
+            Err(_) => self.error(span, NOT_A_COUNT),
         }
     }
 }

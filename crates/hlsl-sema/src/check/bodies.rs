@@ -105,6 +105,7 @@ impl Checker<'_> {
         };
         self.check_reachable(&others, &mut calls, &mut clean, false);
         kept.restore(&mut self.program);
+        self.program.types.implement_min_precision(self.program.options.native_16bit);
 
         // A clean body may owe its silence to an instance that another body made first.
         let is_trusted = !self.instance_was_diagnosed && self.lasting.is_empty();

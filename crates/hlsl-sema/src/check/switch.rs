@@ -49,15 +49,13 @@ impl<'a> Checker<'a> {
     fn switch_value(&mut self, value: ExprId) -> Checked<ExprId> {
         let value = self.concrete(value);
         let ty = self.ty(value);
-        match self
-            .types()
-            .scalar(ty)
-            .filter(|it| !it.is_float() && self.types().leaf_count(ty) == 1)
-        {
-            Some(scalar) if scalar.bits() < 32 => self.cast(value, TypeId::INT),
+        match self.types().scalar(ty).filter(|_| self.types().leaf_count(ty) == 1) {
+            Some(scalar) if scalar.bits() < 32 || scalar.is_float() => {
+                self.cast(value, TypeId::INT)
+            }
             Some(scalar) => self.cast(value, TypeId::scalar(scalar)),
             None => {
-                let message = format!("a switch needs an integer, not '{}'", self.type_name(ty));
+                let message = format!("a switch needs a scalar, not '{}'", self.type_name(ty));
                 self.error(self.span_of(value), message)
             }
         }

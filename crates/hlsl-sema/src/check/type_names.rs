@@ -18,14 +18,24 @@ pub const MAX_LEAVES: u64 = 1 << 24;
 pub struct Qualified {
     pub ty: TypeId,
     pub is_const: bool,
+    pub is_precise: bool,
     /// Whether its matrices' orientation has been chosen, and so `-Zpr` does not apply.
     pub is_oriented: bool,
     pub norm: Option<Norm>,
 }
 
+impl Qualified {
+    /// A declaration's own modifiers, with those that its type brings.
+    pub fn added_to(self, mut modifiers: Modifiers) -> Modifiers {
+        modifiers.set(Modifiers::CONST, self.is_const);
+        modifiers.set(Modifiers::PRECISE, self.is_precise);
+        modifiers
+    }
+}
+
 impl From<TypeId> for Qualified {
     fn from(ty: TypeId) -> Self {
-        Self { ty, is_const: false, is_oriented: false, norm: None }
+        Self { ty, is_const: false, is_precise: false, is_oriented: false, norm: None }
     }
 }
 
@@ -228,6 +238,7 @@ impl<'a> Checker<'a> {
         const ORIENTATION: Modifiers = Modifiers::ROW_MAJOR.union(Modifiers::COLUMN_MAJOR);
         const NORM: Modifiers = Modifiers::SNORM.union(Modifiers::UNORM);
         ty.is_const |= modifiers.contains(Modifiers::CONST);
+        ty.is_precise |= modifiers.contains(Modifiers::PRECISE);
         if modifiers.is_empty() {
             return ty;
         }

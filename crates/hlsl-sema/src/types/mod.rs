@@ -235,6 +235,19 @@ impl Types {
         id
     }
 
+    /// Replaces each minimum-precision type by the one that implements it. Its id stays its own.
+    pub(crate) fn implement_min_precision(&mut self, native_16bit: bool) {
+        for (ty, _) in self.types.values_mut() {
+            if let Type::Scalar(scalar) | Type::Vector(scalar, _) | Type::Matrix { scalar, .. } = ty
+            {
+                *scalar = scalar.implemented(native_16bit);
+            }
+        }
+        for definition in self.enums.values_mut() {
+            definition.underlying = definition.underlying.implemented(native_16bit);
+        }
+    }
+
     /// The type without what only concerns storage.
     pub fn plain(&self, id: TypeId) -> TypeId {
         self.types[id].1

@@ -6,6 +6,8 @@ pub enum Scalar {
     Bool,
     /// The type of `1` until its use gives it one. Never leaves the checker.
     LiteralInt,
+    /// A `min16int` that only overloading tells apart. Never leaves the checker.
+    Min12Int,
     Min16Int,
     Min16UInt,
     Int16,
@@ -20,6 +22,8 @@ pub enum Scalar {
     UInt64,
     /// The type of `1.0` until its use gives it one. Never leaves the checker.
     LiteralFloat,
+    /// A `min16float` that only overloading tells apart. Never leaves the checker.
+    Min10Float,
     Min16Float,
     Half,
     /// `half` without native 16-bit types: a `float` that only overloading tells apart.
@@ -29,11 +33,12 @@ pub enum Scalar {
 }
 
 impl Scalar {
-    pub const ALL: [Scalar; 18] = {
+    pub const ALL: [Scalar; 20] = {
         use Scalar::*;
         [
             Bool,
             LiteralInt,
+            Min12Int,
             Min16Int,
             Min16UInt,
             Int16,
@@ -45,6 +50,7 @@ impl Scalar {
             Int64,
             UInt64,
             LiteralFloat,
+            Min10Float,
             Min16Float,
             Half,
             WideHalf,
@@ -64,7 +70,7 @@ impl Scalar {
 
     pub fn is_signed_integer(self) -> bool {
         use Scalar::*;
-        matches!(self, LiteralInt | Min16Int | Int16 | Int | Int64)
+        matches!(self, LiteralInt | Min12Int | Min16Int | Int16 | Int | Int64)
     }
 
     pub fn is_unsigned_integer(self) -> bool {
@@ -76,7 +82,8 @@ impl Scalar {
     }
 
     pub fn is_min_precision(self) -> bool {
-        matches!(self, Scalar::Min16Int | Scalar::Min16UInt | Scalar::Min16Float)
+        use Scalar::*;
+        matches!(self, Min12Int | Min16Int | Min16UInt | Min10Float | Min16Float)
     }
 
     /// What a literal type becomes when nothing else decides.
@@ -88,11 +95,24 @@ impl Scalar {
         }
     }
 
+    /// What a minimum-precision type is once overloads have been chosen.
+    pub(crate) fn implemented(self, native_16bit: bool) -> Self {
+        use Scalar::*;
+        match (self, native_16bit) {
+            (Min10Float | Min16Float, true) => Half,
+            (Min12Int | Min16Int, true) => Int16,
+            (Min16UInt, true) => UInt16,
+            (Min10Float, false) => Min16Float,
+            (Min12Int, false) => Min16Int,
+            _ => self,
+        }
+    }
+
     /// The unsigned integer of the same width.
     pub fn to_unsigned(self) -> Self {
         use Scalar::*;
         match self {
-            Min16Int => Min16UInt,
+            Min12Int | Min16Int => Min16UInt,
             Int16 => UInt16,
             Int | LiteralInt => UInt,
             Int64 => UInt64,
@@ -110,7 +130,7 @@ impl Scalar {
             (LiteralInt, high) => high,
             (low, LiteralFloat | WideHalf) if !low.is_float() && low != Bool => Float,
             (Bool, LiteralFloat) => Float,
-            (Min16Float, WideHalf) => Float,
+            (Min10Float | Min16Float, WideHalf) => Float,
             (_, PackedS8 | PackedU8) => UInt,
             (low, high) if low.is_unsigned_integer() => high.to_unsigned(),
             (_, high) => high,
@@ -122,7 +142,7 @@ impl Scalar {
         use Scalar::*;
         match self {
             Bool => 1,
-            Min16Int | Min16UInt | Int16 | UInt16 | Min16Float | Half => 16,
+            Min12Int | Min16Int | Min16UInt | Int16 | UInt16 | Min10Float | Min16Float | Half => 16,
             Int | UInt | PackedS8 | PackedU8 | WideHalf | Float => 32,
             LiteralInt | Int64 | UInt64 | LiteralFloat | Double => 64,
         }
@@ -138,6 +158,7 @@ impl Scalar {
         match self {
             Bool => "bool",
             LiteralInt => "literal int",
+            Min12Int => "min12int",
             Min16Int => "min16int",
             Min16UInt => "min16uint",
             Int16 => "int16_t",
@@ -149,6 +170,7 @@ impl Scalar {
             Int64 => "int64_t",
             UInt64 => "uint64_t",
             LiteralFloat => "literal float",
+            Min10Float => "min10float",
             Min16Float => "min16float",
             Half | WideHalf => "half",
             Float => "float",

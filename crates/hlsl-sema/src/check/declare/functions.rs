@@ -9,7 +9,7 @@ use crate::check::scope::{Entity, ScopeId, ScopeKind};
 use crate::check::template::{Arguments, TemplateId};
 use crate::check::{Checked, Checker, Context};
 use crate::hir::{ExprId, Function, FunctionId, Parameter};
-use crate::types::{Type, TypeId};
+use crate::types::{Object, Type, TypeId};
 
 /// What the checker keeps of a function beside the program's record.
 #[derive(Clone)]
@@ -91,6 +91,9 @@ impl<'a> Checker<'a> {
             _ => None,
         };
         self.check_operator(name.symbol, span);
+        if matches!(&specifiers.ty, ast::TypeSpecifier::Struct(it) if it.members.is_some()) {
+            self.complain(span, "a struct cannot be defined in the result type of a function");
+        }
         let result = self.declared_type(specifiers);
         let result =
             result.and_then(|base| self.with_dimensions(base, &syntax.result_dimensions, span));
@@ -179,10 +182,14 @@ impl<'a> Checker<'a> {
         if !may_be_incomplete {
             self.require_complete(ty, span, "parameter")?;
         }
-        let mut modifiers = specifiers.modifiers;
+        let mut modifiers = qualified.added_to(specifiers.modifiers);
         if !modifiers.contains(Modifiers::OUT) {
             modifiers |= Modifiers::IN;
-            modifiers.set(Modifiers::CONST, qualified.is_const);
+        }
+        if matches!(self.types()[ty], Type::Object(Object::Stream(..)))
+            && !modifiers.contains(Modifiers::INOUT)
+        {
+            self.complain(span, "stream-output object must be an inout parameter");
         }
         match &declarator.initializer {
             Some(_) if modifiers.contains(Modifiers::OUT) => {

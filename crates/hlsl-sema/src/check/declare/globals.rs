@@ -15,9 +15,8 @@ impl<'a> Checker<'a> {
     /// Also the static members of a struct.
     pub(in crate::check) fn globals(&mut self, variables: &'a Variables, buffer: Option<BufferId>) {
         let specifiers = &variables.specifiers;
-        if self.builtin_type_of(specifiers) == Some(BuiltinType::Effect) {
-            let message = "effect object ignored - effect syntax is deprecated";
-            return self.warn(self.span(specifiers.at), "effects-syntax", message);
+        if self.ignores_effect(specifiers) {
+            return;
         }
         self.check_modifiers(specifiers, Site::Global);
         let base = self.base_type(variables);
@@ -30,6 +29,15 @@ impl<'a> Checker<'a> {
                 self.bind_invalid(declarator);
             }
         }
+    }
+
+    pub(super) fn ignores_effect(&mut self, specifiers: &Specifiers) -> bool {
+        let is_effect = self.builtin_type_of(specifiers) == Some(BuiltinType::Effect);
+        if is_effect {
+            let message = "effect object ignored - effect syntax is deprecated";
+            self.warn(self.span(specifiers.at), "effects-syntax", message);
+        }
+        is_effect
     }
 
     fn global(
@@ -91,7 +99,7 @@ impl<'a> Checker<'a> {
             ty: self.stored(ty),
             storage,
             is_local: self.scopes[self.context.scope].kind == ScopeKind::Block,
-            modifiers: if ty.is_const { modifiers | Modifiers::CONST } else { modifiers },
+            modifiers: ty.added_to(modifiers),
             annotations: Default::default(),
             initializer: None,
         };

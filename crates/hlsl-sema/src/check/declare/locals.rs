@@ -10,7 +10,7 @@ use crate::check::scope::Entity;
 use crate::check::type_names::Qualified;
 use crate::check::{Checked, Checker, Reported};
 use crate::hir::{Constant, ExprId, ExprKind, GlobalId, Local, Stmt, Storage};
-use crate::types::{Type, TypeId};
+use crate::types::{Object, Type, TypeId};
 
 impl<'a> Checker<'a> {
     pub(in crate::check) fn local_variables(
@@ -36,6 +36,9 @@ impl<'a> Checker<'a> {
     }
 
     fn locals(&mut self, variables: &'a Variables, is_leaked: bool, out: &mut Vec<Stmt>) {
+        if self.ignores_effect(&variables.specifiers) {
+            return;
+        }
         self.check_modifiers(&variables.specifiers, Site::Local);
         let base = self.base_type(variables);
         let modifiers = variables.specifiers.modifiers;
@@ -71,8 +74,7 @@ impl<'a> Checker<'a> {
             return self.static_local(qualified, modifiers, declarator, early_value, out);
         }
 
-        let (ty, precise) =
-            (self.types().plain(qualified.ty), modifiers.contains(Modifiers::PRECISE));
+        let (ty, precise) = (self.types().plain(qualified.ty), qualified.is_precise);
         let local = self.frame.locals.push(Local { name: name.symbol, span, ty, precise });
         self.frame.facts.push(Facts {
             is_const: qualified.is_const,
@@ -81,7 +83,7 @@ impl<'a> Checker<'a> {
         });
         let entity = Entity::Local(function, local);
         self.bind_local(name, entity, is_leaked);
-        let written = declarator.initializer.as_ref();
+        let written = declarator.initializer.as_ref().filter(|it| !self.is_fresh_query(it, ty));
         let value =
             early_value.map(Ok).or_else(|| written.map(|it| self.initializer(it, qualified.ty)));
         let value = value.transpose()?;
@@ -99,6 +101,15 @@ impl<'a> Checker<'a> {
             out.push(Stmt::Declare(local, value));
         }
         Ok(())
+    }
+
+    /// `RayQuery<0>()`, which is what a ray query starts as in any case.
+    fn is_fresh_query(&mut self, written: &'a ast::Expr, ty: TypeId) -> bool {
+        let ast::ExprKind::Call(callee, arguments) = &written.kind else { return false };
+        let ast::ExprKind::Path(path) = &callee.kind else { return false };
+        matches!(self.types()[ty], Type::Object(Object::RayQuery { .. }))
+            && arguments.is_empty()
+            && self.attempt(|this| this.named_type(path)).is_some_and(|named| named.ty == ty)
     }
 
     fn local_annotations(&mut self, declarator: &Declarator, span: Span) {

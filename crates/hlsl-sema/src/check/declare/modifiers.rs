@@ -62,7 +62,7 @@ impl Site {
                 M::STATIC | M::EXTERN | M::INLINE | M::EXPORT | M::PRECISE | INTERPOLATION,
                 "a function",
             ),
-            Self::Typedef => (M::TYPEDEF | M::VOLATILE, "a typedef"),
+            Self::Typedef => (M::TYPEDEF | M::VOLATILE | M::PRECISE, "a typedef"),
         }
     }
 }

@@ -198,11 +198,7 @@ impl<'a> Checker<'a> {
             span,
             is_base: false,
             bit_width: bit_width.transpose()?,
-            modifiers: if ty.is_const {
-                specifiers.modifiers | Modifiers::CONST
-            } else {
-                specifiers.modifiers
-            },
+            modifiers: ty.added_to(specifiers.modifiers),
             annotations: self.annotations(&specifiers.attributes, &declarator.annotations),
         };
         let fields = &mut self.program.types.structs[id].fields;

@@ -58,6 +58,11 @@ impl<'a> Checker<'a> {
             {
                 Ok(self.constant(Constant::Int(length.into()), TypeId::UINT, span))
             }
+            Type::Object(Object::InputPatch(_, length) | Object::OutputPatch(_, length))
+                if name.symbol.as_str() == "Length" =>
+            {
+                Ok(self.constant(Constant::Int(length.into()), TypeId::UINT, span))
+            }
             _ => Err(self.no_member(object, name, [])),
         }
     }

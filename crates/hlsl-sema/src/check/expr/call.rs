@@ -3,6 +3,7 @@
 use hlsl_syntax::ast::{self, Path, Segment};
 use hlsl_syntax::{Span, Symbol};
 
+use super::convert::{Mode, Reshape};
 use crate::builtins::names::{Builtin, builtin};
 use crate::check::lookup::Meaning;
 use crate::check::scope::{Entities, Query};
@@ -219,7 +220,13 @@ impl<'a> Checker<'a> {
         }
         for &argument in arguments {
             let parameter = &self.program.functions[id].parameters[operands.len()];
-            operands.push(self.pass(argument, parameter.ty, parameter.modifiers)?);
+            let (ty, direction) = (parameter.ty, parameter.modifiers);
+            let reshape =
+                || self.conversion(self.ty(argument), self.types().plain(ty), Mode::Implicit);
+            if direction.contains(Modifiers::OUT) && reshape() == Some(Reshape::Truncate) {
+                return self.error(self.span_of(argument), "cannot truncate lvalue vector/matrix");
+            }
+            operands.push(self.pass(argument, ty, direction)?);
         }
         let defaults = &self.sources[id].defaults;
         let missing = self.program.functions[id].parameters.len() - operands.len();

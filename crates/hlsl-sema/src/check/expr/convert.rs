@@ -48,10 +48,18 @@ impl Checker<'_> {
         }
         match (self.types()[from], self.types()[to]) {
             (Type::Object(Object::HeapElement { .. }), _) => {
-                let ExprKind::FromHeap { index, .. } = self.program.exprs[value].kind else {
-                    return self.first_class(value);
+                let kind = match self.program.exprs[value].kind {
+                    ExprKind::FromHeap { index, .. } => ExprKind::FromHeap { index, declared },
+                    ExprKind::Conditional(test, yes, no) | ExprKind::Select(test, yes, no) => {
+                        ExprKind::Conditional(
+                            test,
+                            self.convert(yes, declared)?,
+                            self.convert(no, declared)?,
+                        )
+                    }
+                    _ => return self.first_class(value),
                 };
-                Ok(self.node(ExprKind::FromHeap { index, declared }, to, span))
+                Ok(self.node(kind, to, span))
             }
             (Type::Resource(_), _) if self.decayed_type(from) != from => {
                 let contents = self.decay(value);
@@ -172,7 +180,8 @@ impl Checker<'_> {
             (Type::Resource(_), _) if self.decayed_type(from) != from => {
                 self.conversion(self.decayed_type(from), to, mode)
             }
-            (Type::Array(given, _), Type::Array(wanted, None)) => same_if(given == wanted),
+            (Type::Array(given, _), Type::Array(wanted, None))
+            | (Type::Array(given, None), Type::Array(wanted, _)) => same_if(given == wanted),
             (Type::Array(_, None), _) | (Type::Error | Type::Void | Type::String, _) => None,
             (_, Type::Enum(_)) if !is_explicit => None,
             (Type::Enum(id), _) if !is_explicit && types.enums[id].scoped => None,

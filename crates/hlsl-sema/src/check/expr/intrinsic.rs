@@ -80,6 +80,10 @@ impl Checker<'_> {
         let mut scalars = arguments.clone().map(|it| self.types().scalar(self.ty(it)));
         let first = scalars.next()??;
         let met = scalars.try_fold(first, |met, scalar| Some(met.combine(scalar?)))?;
+        let is_native = self.program.options.native_16bit && met.is_min_precision();
+        if is_native && family.admit(met) != Some(met) {
+            return family.admit(met.implemented(true));
+        }
         // A literal too large for an `int` is not wrapped into one.
         let natural = arguments
             .filter(|_| met == Scalar::LiteralInt)

@@ -15,6 +15,8 @@ mod operators;
 mod overload;
 mod place;
 
+use std::borrow::Cow;
+
 use hlsl_syntax::ast::{self, Path, TemplateArgument};
 use hlsl_syntax::{Span, Symbol};
 
@@ -158,7 +160,11 @@ impl<'a> Checker<'a> {
                 format!("invalid application of 'sizeof' to type '{}'", self.type_name(ty)),
             );
         }
-        let size = Layouts::new(self.types()).size(ty, Packing::Natural);
+        let mut types = Cow::Borrowed(self.types());
+        if self.program.options.native_16bit {
+            types.to_mut().implement_min_precision(true);
+        }
+        let size = Layouts::new(&types).size(ty, Packing::Natural);
         Ok(self.constant(Constant::Int(size.into()), TypeId::UINT, span))
     }
 

@@ -5,7 +5,7 @@ use hlsl_syntax::{Diagnostic, Span};
 
 use crate::check::{Checked, Checker};
 use crate::hir::{Constant, ExprId, ExprKind};
-use crate::types::{Scalar, Type, TypeId};
+use crate::types::{Object, Scalar, Type, TypeId};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Class {
@@ -291,7 +291,8 @@ impl<'a> Checker<'a> {
             (Type::Struct(_) | Type::Array(..) | Type::String, _) => {
                 self.error(span, "conditional operator only supports results with numeric scalar, vector, or matrix types")
             }
-            _ if a == b => self.first_class(yes).map(|_| a),
+            (Type::Object(Object::Heap { .. }), _) => self.first_class(yes).map(|_| a),
+ _ if a == b => Ok(a),
             _ => {
                 let scalar = self.operand_scalar(yes, "?:")?.combine(self.operand_scalar(no, "?:")?);
                 self.common_shape(yes, no, scalar, span)
@@ -338,9 +339,10 @@ impl<'a> Checker<'a> {
         if let Some(op) = op {
             return self.update(op, place, value, false, span);
         }
-        self.require_writable(place)?;
-        let value = self.convert(value, self.ty(place))?;
-        Ok(self.node(ExprKind::Assign { place, value }, self.ty(place), span))
+        self.write_to(place, |this, place| {
+            let value = this.convert(value, this.ty(place))?;
+            Ok(this.node(ExprKind::Assign { place, value }, this.ty(place), span))
+        })
     }
 
     pub(super) fn step(
@@ -372,8 +374,9 @@ impl<'a> Checker<'a> {
         if describe(op).1 == Class::Arithmetic && self.types().scalar(ty) == Some(Scalar::Bool) {
             return self.error(span, "operator cannot be used with a bool lvalue");
         }
-        self.require_writable(place)?;
-        let value = self.convert(value, self.types().with_scalar(ty, scalar))?;
-        Ok(self.node(ExprKind::Update { op, place, value, postfix }, ty, span))
+        self.write_to(place, |this, place| {
+            let value = this.convert(value, this.types().with_scalar(ty, scalar))?;
+            Ok(this.node(ExprKind::Update { op, place, value, postfix }, ty, span))
+        })
     }
 }

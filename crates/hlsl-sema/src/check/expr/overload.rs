@@ -39,7 +39,9 @@ impl Cost {
 fn is_promotion(from: Scalar, to: Scalar) -> bool {
     use Scalar::*;
     match (from, to) {
-        (Min16Int, Int | Int64) | (Min16UInt, UInt | UInt64) => true,
+        (Min12Int | Min16Int, Int | Int64) | (Min16UInt, UInt | UInt64) | (Min12Int, Min16Int) => {
+            true
+        }
         _ if from.is_float() => from < to && !from.is_literal(),
         _ => {
             from.is_integer()

@@ -13,6 +13,32 @@ impl Checker<'_> {
         }
     }
 
+    /// Checks `target` and lets `write` assign to it. As in C++, the target may be an assignment.
+    pub(super) fn write_to(
+        &mut self,
+        target: ExprId,
+        write: impl FnOnce(&mut Self, ExprId) -> Checked<ExprId>,
+    ) -> Checked<ExprId> {
+        let Some(variable) = self.assigned_variable(target) else {
+            self.require_writable(target)?;
+            return write(self, target);
+        };
+        let second = write(self, variable)?;
+        Ok(self.node(ExprKind::Comma(target, second), self.ty(second), self.span_of(second)))
+    }
+
+    /// The variable that an assignment leaves as its result.
+    fn assigned_variable(&self, expr: ExprId) -> Option<ExprId> {
+        match self.program.exprs[expr].kind {
+            ExprKind::Comma(_, last) => self.assigned_variable(last),
+            ExprKind::Assign { place, .. } | ExprKind::Update { place, postfix: false, .. } => {
+                matches!(self.program.exprs[place].kind, ExprKind::Local(_) | ExprKind::Global(_))
+                    .then_some(place)
+            }
+            _ => None,
+        }
+    }
+
     /// A place that receives a value of type `ty`, as the argument of an `out` parameter does.
     pub(super) fn output(&mut self, place: ExprId, ty: TypeId) -> Checked<ExprId> {
         self.require_writable(place)?;

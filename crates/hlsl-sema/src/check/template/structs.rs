@@ -99,12 +99,7 @@ impl<'a> Checker<'a> {
         segment: &'a Segment,
     ) -> Checked<Entity> {
         let span = self.span(segment.name.at);
-        let Some(written) = &segment.arguments else {
-            return self.error(
-                span,
-                format!("use of template '{}' requires template arguments", segment.name.symbol),
-            );
-        };
+        let written = segment.arguments.as_deref().unwrap_or_default();
         let bindings = self.written_arguments(id, written, span)?;
         if let Some(entity) =
             self.known_instance(id, &bindings).filter(|&it| !self.awaits_definition(it))
