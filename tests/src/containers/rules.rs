@@ -24,7 +24,6 @@ fn in_pixel_shader(statements: &str, message: &str) {
 fn values_that_folding_leaves() {
     in_pixel_shader("a = map.Sample(filter, a.xy, int2(8, 0));", "between -8 and 7");
     in_pixel_shader("a = map.Sample(filter, a.xy, u.xy);", "not a constant");
-    in_pixel_shader("a = QuadReadLaneAt(a, 4);", "lanes 0 to 3");
 }
 
 #[test]

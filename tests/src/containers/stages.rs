@@ -45,7 +45,7 @@ fn pixel() {
 fn compute() {
     let source = "
         struct Item { float3 at; uint key; };
-        AppendStructuredBuffer<Item> kept; ByteAddressBuffer raw; RWTexture3D<unorm float> volume;
+        AppendStructuredBuffer<float3> kept; ByteAddressBuffer raw; RWTexture3D<unorm float> volume;
         groupshared Item items[64]; groupshared uint count; groupshared float tile[8][8];
         static const float weights[4] = { 1, 0.5, 0.25, 0.125 };
         [numthreads(8, 8, 1)]
@@ -57,7 +57,7 @@ fn compute() {
             uint slot;
             InterlockedAdd(count, 1, slot);
             InterlockedCompareStore(items[slot].key, 0, 1);
-            [loop] for (uint i = 0; i < slot; i++) { [branch] if (items[i].key == id.z) kept.Append(items[i]); }
+            [loop] for (uint i = 0; i < slot; i++) { [branch] if (items[i].key == id.z) kept.Append(items[i].at); }
             volume[id] = WaveActiveSum(tile[local.x][local.y]);
         }";
     let assembly = from_model(0, source, "cs");

@@ -82,5 +82,7 @@ fn in_a_mesh_shader() {
             SetMeshOutputCounts(2, 1);
             v[0].position = float4(0, view, 0, 1); l[0] = uint2(0, 1); f[0].id = uint2(7, view);
         }"#;
-    check(source, "ms");
+    let tables = section(&compile(source, "-T ms_6_5"), "; ViewId state:", "target ");
+    assert!(tables.contains("; Outputs dependent on ViewId: { 1 }"), "{tables}");
+    assert!(tables.contains("; Primitive Outputs dependent on ViewId: { 1 }"), "{tables}");
 }

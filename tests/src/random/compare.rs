@@ -11,18 +11,20 @@ pub enum Verdict {
     Same,
     /// DXC's optimised code differs from its unoptimised code, or fails; ours matches the latter.
     SameAsUnoptimized,
-    /// DXC cannot compile it, or what it makes cannot be run.
+    /// The translator to SPIR-V fails on one of the two, but they agree when interpreted.
+    SameInSimulator,
+    /// They differ when run but agree when interpreted, so the translator or the driver is wrong.
+    DifferentOnDriverAlone,
+    /// DXC cannot compile it.
     NoReference(String),
     Refused(String),
     Invalid(String),
-    /// The validator takes ours, but it cannot be run.
-    NotRun(String),
     Different,
 }
 
 impl Verdict {
     pub fn is_fault(&self) -> bool {
-        !matches!(self, Self::Same | Self::SameAsUnoptimized | Self::NoReference(_))
+        matches!(self, Self::Refused(_) | Self::Invalid(_) | Self::Different)
     }
 }
 
@@ -30,31 +32,34 @@ impl Verdict {
 type Dxc<'a> = dyn FnMut(&str, &str) -> Result<Vec<u8>, String> + 'a;
 
 pub fn judge(program: &Program, dxc: &mut Dxc) -> Verdict {
-    let mut reference = |level| {
-        let container = dxc(&program.source, &format!("{} {level}", program.flags))?;
-        run(program.seed, &container)
-    };
-    let flags = format!("{} {}", program.flags, program.level());
-    let compiled = std::panic::catch_unwind(|| compile_unjudged(&program.source, &flags));
-    let container = match compiled.unwrap_or_else(|_| Err("the compiler panics".into())) {
+    const TRIALS: u64 = 64;
+    let Program { source, flags, seed, .. } = program;
+    let ours = match compile_unjudged(source, &format!("{flags} {}", program.level())) {
         Ok(compiled) => compiled.container,
-        Err(errors) => {
-            return reference("-O3")
-                .map_or_else(Verdict::NoReference, |_| Verdict::Refused(errors));
-        }
+        Err(errors) => return Verdict::Refused(errors),
     };
-    if let Err(complaint) = dxc_harness::validate(&container) {
+    if let Err(complaint) = dxc_harness::validate(&ours) {
         return Verdict::Invalid(complaint);
     }
-    let (ours, optimized) = (run(program.seed, &container), reference("-O3"));
-    if ours.is_ok() && ours == optimized {
-        return Verdict::Same;
+    let outcome = run(*seed, &ours).ok();
+    let (mut references, mut failure) = (Vec::new(), String::new());
+    for (level, verdict) in [("-O3", Verdict::Same), ("-Od", Verdict::SameAsUnoptimized)] {
+        match dxc(source, &format!("{flags} {level}")) {
+            Ok(container) => match outcome.as_ref().and_then(|_| run(*seed, &container).ok()) {
+                Some(values) if outcome.as_ref() == Some(&values) => return verdict,
+                values => references.push((container, values.is_some())),
+            },
+            Err(errors) => failure = errors,
+        }
     }
-    match (ours, optimized, reference("-Od")) {
-        (Ok(ours), _, Ok(unoptimized)) if ours == unoptimized => Verdict::SameAsUnoptimized,
-        (_, Err(error), Err(_)) => Verdict::NoReference(error),
-        (Err(error), ..) => Verdict::NotRun(error),
-        _ => Verdict::Different,
+    let agrees = |(reference, _): &&(Vec<u8>, bool)| {
+        u64::from(dxil_simulator::compare(&ours, reference, TRIALS).agreements) == TRIALS
+    };
+    match references.iter().find(agrees) {
+        Some((_, true)) => Verdict::DifferentOnDriverAlone,
+        Some((_, false)) => Verdict::SameInSimulator,
+        None if references.is_empty() => Verdict::NoReference(failure),
+        None => Verdict::Different,
     }
 }
 

@@ -3,7 +3,7 @@
 use cranelift_entity::SecondaryMap;
 use hlsl_ir::op::{Op, Prim};
 use hlsl_ir::{BinaryOp, Function, Kind, Type, Value};
-use hlsl_sema::interface::ResourceId;
+use hlsl_sema::interface::{Origin, ResourceId};
 use hlsl_sema::types::{self, Handle, ResourceClass};
 
 use super::flags::is_traceable;
@@ -59,13 +59,15 @@ impl<'a> Table<'a> {
             for (resource, id) in of_class.zip(0..) {
                 let (declared, binding) =
                     (&shader.resources[resource], shader.bindings.get(resource));
+                let space = binding.map(|binding| binding.space).or(declared.space);
+                let is_globals = matches!(declared.origin, Origin::Globals);
                 table.places[resource] = table.all.len() as u32;
                 table.all.push(Bound {
                     resource,
                     name: shader.resources.name(resource),
                     handle: &declared.handle,
                     id,
-                    space: binding.map(|binding| binding.space).or(declared.space).unwrap_or(OPEN),
+                    space: space.unwrap_or(if is_globals { 0 } else { OPEN }),
                     first: binding.map_or(OPEN, |binding| binding.register),
                     count: binding.map_or(declared.count, |binding| binding.count).unwrap_or(OPEN),
                     has_counter: false,
