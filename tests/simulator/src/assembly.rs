@@ -62,7 +62,13 @@ impl Module {
             });
             if line.starts_with("define ") {
                 parser.registers.clear();
-                open = Some(Function { header: parser.line(line), ..Function::default() });
+                let mut header = parser.line(line);
+                // Parameters without names are numbered from zero.
+                for (ty, number) in header.types.iter().skip(header.operands.len()).zip(0..) {
+                    let register = parser.register(&format!("%{number}"));
+                    header.operands.push((ty.clone(), Operand::Register(register)));
+                }
+                open = Some(Function { header, ..Function::default() });
             } else if let Some(function) = &mut open {
                 if let Some(label) = label.and_then(|label| label.split(' ').next()) {
                     let result = parser.register(&format!("%{label}"));

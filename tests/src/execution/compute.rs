@@ -28,9 +28,8 @@ fn minimum_precision() {
 
 #[test]
 fn matrices() {
-    for packing in ["-Zpc", "-Zpr"] {
-        check(include_str!("shaders/matrices.hlsl"), &format!("-T cs_6_0 {packing}"), &[]);
-    }
+    check(include_str!("shaders/matrices.hlsl"), "-T cs_6_0", &[]);
+    check_with_current_dxc(include_str!("shaders/matrices.hlsl"), "-T cs_6_0 -Zpr", &[]);
 }
 
 #[test]

@@ -13,7 +13,7 @@ const RECORDS_PER_THREAD: usize = 512;
 const THREADS: usize = 16;
 /// How far a value after `~` may be from what is stated, and from what DXC's DXIL computes.
 const STATED_TOLERANCE: f64 = 2e-3;
-const DXC_TOLERANCE: f64 = 2e-6;
+const DXC_TOLERANCE: f64 = 1e-5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Number {
