@@ -25,7 +25,7 @@ impl Workspace {
     pub fn load(options: &Packages, out_dir: Option<&Path>) -> Result<Self> {
         let metadata = metadata(options)?;
         let absolute = |path: &Path| {
-            std::path::absolute(path).map_err(|cause| driver::io_error("find", path, &cause))
+            std::path::absolute(path).map_err(|it| Box::new(driver::io_error("find", path, &it)))
         };
         let out_dir = out_dir.map(absolute).transpose()?;
         let target = PathBuf::from(&metadata.target_directory);

@@ -127,7 +127,12 @@ impl Builder {
             self.prepare(script.as_ref()).map_err(|it| Error { reports: vec![*it] })?;
         let jobs = self.jobs.or(script.as_ref().and_then(|script| script.jobs));
         let mut compiler = Compiler::new(store, jobs);
-        let outcome = compiler.build(&layout, &self.args, Goal::Script, &|_| ());
+        let mut outcome = compiler.build(&layout, &self.args, Goal::Script, &|_| ());
+        if outcome.hot_reload && !self.args.is_empty() {
+            outcome.hot_reload = false;
+            let message = "hot reload is off: the watcher cannot see the settings in build.rs";
+            outcome.reports.push(Report::warning(message).with_help("move them to Cargo.toml"));
+        }
         compiler.save();
         if script.is_some() && !outcome.failed() {
             tell_cargo(&layout, compiler.cache_folder(), &outcome);

@@ -175,3 +175,45 @@ impl Drop for Scratch {
         drop(fs::remove_dir_all(&self.0));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use hlsl_syntax::{MemoryFiles, Session};
+
+    use super::*;
+
+    fn container(register: &str) -> Container {
+        let text = format!(
+            "RWBuffer<int> a : register({register}); [numthreads(1, 1, 1)] void main() {{ a[0] = 1; }}"
+        );
+        let (files, options) = (MemoryFiles::default().with("a", text), Options::default());
+        crate::threads::on_large_stack(|| {
+            let source =
+                crate::single::preprocess(&Session::default(), &files, "a".as_ref(), &options);
+            pipeline::compile(&source, &options.request, &CheckCache::default())
+                .containers
+                .remove(0)
+        })
+    }
+
+    #[test]
+    fn a_container_must_agree_with_the_constants() {
+        let mut moved = Container { dxil: container("u2").dxil, ..container("u1") };
+        assert!(
+            accept(&mut moved, true).unwrap_err().starts_with("dxc put a resource at u2, space0")
+        );
+        moved.dxil = b"SPIR-V, say".to_vec();
+        assert_eq!(accept(&mut moved, true).unwrap_err(), "dxc's output is not a DXIL container");
+    }
+
+    #[test]
+    fn only_a_validated_container_is_signed() {
+        let mut unsigned = container("u1");
+        unsigned.dxil[4..20].fill(0);
+        accept(&mut unsigned, false).unwrap();
+        assert!(!container::is_signed(&unsigned.dxil));
+        accept(&mut unsigned, true).unwrap();
+        assert_eq!(unsigned.dxil, container("u1").dxil);
+        dxc_harness::assert_valid(&unsigned.dxil);
+    }
+}

@@ -179,7 +179,7 @@ fn recognize(word: &str) -> Option<(&'static Flag, &str)> {
         return Some((flag, ""));
     }
     // Elsewhere than on Windows, `/Data/a.hlsl` is a path.
-    if word.starts_with('/') && !cfg!(windows) {
+    if word.starts_with('/') && !cfg!(windows) && !is_slash_flag(word) {
         return None;
     }
     let mut with_values = FLAGS.iter().filter(|flag| !flag.value.is_empty());

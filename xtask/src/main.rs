@@ -2,6 +2,7 @@
 
 mod bench;
 mod setup;
+mod ship;
 
 use std::path::Path;
 use std::process::{Command, ExitCode};
@@ -13,7 +14,8 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   setup          install what the tests need
   test [ARGS]    set up, then run every test; ARGS go to `cargo test`
   random ARGS    run random programs against DXC; without ARGS it says how
-  bench CRATE    time a crate of shaders beside DXC; without CRATE, list the options";
+  bench CRATE    time a crate of shaders beside DXC; without CRATE, list the options
+  ship           install the last commit from git and from its .crate files, and try both";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -22,6 +24,7 @@ fn main() -> ExitCode {
         Some((command, rest)) if command == "test" => test(rest),
         Some((command, rest)) if command == "random" => random(rest),
         Some((command, rest)) if command == "bench" => bench::bench(rest),
+        Some((command, [])) if command == "ship" => ship::ship(),
         _ => Err(USAGE.into()),
     };
     if let Err(error) = &outcome {

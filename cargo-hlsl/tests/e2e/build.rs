@@ -159,3 +159,25 @@ fn output_depends_on_neither_threads_nor_paths() {
     });
     assert!(one == other);
 }
+
+/// No shader is known to make the compiler panic, so an observer does it, from within the job.
+#[test]
+fn a_panic_is_our_bug_and_stops_no_other_shader() {
+    use hlsl_build::driver::{Compiler, Event, Goal, Layout, Store};
+    let project = Project::new("").with("a.hlsl", shader("1")).with("b.hlsl", shader("2"));
+    project.write("c.hlsl", shader("3"));
+    let (root, target) = (project.root.clone(), project.path("target"));
+    let cache = Layout::default_cache(&target);
+    let layout = Layout { root, name: "demo".into(), build: target.clone(), target, out_dir: None };
+    let mut compiler =
+        Compiler::new(Store::from_environment(Some(&cache), cache.clone()).unwrap(), Some(2));
+    let outcome = compiler.build(&layout, &[], Goal::Write, &|event| {
+        assert!(!matches!(event, Event::Compiling { path } if path.ends_with("b.hlsl")), "boom");
+    });
+    compiler.save();
+    let [report] = &outcome.reports[..] else { panic!("{:?}", outcome.reports) };
+    let text = report.render(false);
+    assert!(text.contains("b.hlsl': boom") && text.contains("a bug in cargo-hlsl"), "{text}");
+    project.build(1).omits("a.hlsl").omits("c.hlsl");
+    project.assert_equals_clean_build();
+}

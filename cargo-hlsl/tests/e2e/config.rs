@@ -56,7 +56,7 @@ fn tables_name_files_outside_discovery_and_override_the_package() {
         defines = { N = 1 }
         shader = [
             { path = "effects/*.fx" },
-            { path = "effects/two.fx", defines = { N = 2 }, name = "second", profile = "cs_6_5" },
+            { path = "effects/Two.FX", defines = { N = 2 }, name = "second", profile = "cs_6_5" },
             { path = '..\outside\paint.hlsl', entry = "Paint", stage = "pixel" },
         ]"#,
     );
@@ -116,8 +116,10 @@ fn variants_share_one_numbering() {
 
 #[test]
 fn the_listed_commands_give_the_same_containers() {
-    let metadata = format!("{SHADER}variants = {{ N = [1, 2] }}\nargs = [\"-Gis\"]\ninclude = [\"inc\"]");
-    let project = Project::new(&metadata).with("a.hlsl", including("v.h")).with("inc/v.h", "#define VALUE N");
+    let metadata =
+        format!("{SHADER}variants = {{ N = [1, 2] }}\nargs = [\"-Gis\"]\ninclude = [\"inc\"]");
+    let project =
+        Project::new(&metadata).with("a.hlsl", including("v.h")).with("inc/v.h", "#define VALUE N");
     project.build(2);
     let (listed, outputs) = (project.run("check --commands").stdout, project.outputs());
     assert_eq!(listed.lines().count(), 2);

@@ -1,6 +1,6 @@
 //! Tells whether the files that a shader was compiled from are still as they were.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -20,10 +20,13 @@ pub struct Input {
     pub state: Key,
 }
 
+/// A folder's names, by their lower-case spelling.
+type Listing = FxHashMap<String, Vec<OsString>>;
+
 /// The disk during one build. It looks at each file and folder once.
 #[derive(Default)]
 pub struct Snapshot {
-    listings: Mutex<FxHashMap<PathBuf, Arc<[OsString]>>>,
+    listings: Mutex<FxHashMap<PathBuf, Arc<Listing>>>,
     /// By the path's bytes, which hash faster than its components.
     contents: Mutex<FxHashMap<OsString, Option<Key>>>,
     stand_ins: Mutex<FxHashMap<OsString, Vec<PathBuf>>>,
@@ -59,7 +62,7 @@ impl Snapshot {
     }
 
     /// The files whose paths equal this one but for letter case, any of which an include can find.
-    fn stand_ins(&self, path: &Path) -> Vec<PathBuf> {
+    pub fn stand_ins(&self, path: &Path) -> Vec<PathBuf> {
         remember(&self.stand_ins, path.as_os_str(), || {
             let mut found = self.spellings(path);
             found.retain(|path| path.is_file());
@@ -76,19 +79,27 @@ impl Snapshot {
         let Component::Normal(name) = last else {
             return folders.iter().map(|folder| folder.join(last)).collect();
         };
-        let lower = |name: &std::ffi::OsStr| name.to_string_lossy().to_lowercase();
-        let (length, name, mut found) = (name.len(), lower(name), Vec::new());
+        let (name, mut found) = (lower_case(name), Vec::new());
         for folder in folders {
             let listing = self.listing(&folder);
-            let alike = listing.iter().filter(|it| it.len() == length && lower(it) == name);
-            found.extend(alike.map(|it| folder.join(it)));
+            found.extend(listing.get(&name).into_iter().flatten().map(|it| folder.join(it)));
         }
         found
     }
 
-    fn listing(&self, folder: &Path) -> Arc<[OsString]> {
-        remember(&self.listings, folder, || Disk.list(folder).into())
+    fn listing(&self, folder: &Path) -> Arc<Listing> {
+        remember(&self.listings, folder, || {
+            let mut listing = Listing::default();
+            for name in Disk.list(folder) {
+                listing.entry(lower_case(&name)).or_default().push(name);
+            }
+            listing.into()
+        })
     }
+}
+
+fn lower_case(name: &OsStr) -> String {
+    name.to_string_lossy().to_lowercase()
 }
 
 /// The first answer stands, however many threads ask.
@@ -113,7 +124,7 @@ impl Files for Snapshot {
     }
 
     fn list(&self, folder: &Path) -> Vec<OsString> {
-        self.listing(folder).to_vec()
+        self.listing(folder).values().flatten().cloned().collect()
     }
 
     fn canonical(&self, path: &Path) -> Option<PathBuf> {

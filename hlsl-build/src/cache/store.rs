@@ -40,7 +40,8 @@ impl Store {
         let megabytes = size.map_or(Ok(DEFAULT_MEGABYTES), |size| {
             let size = size.to_string_lossy();
             size.parse().map_err(|_| {
-                Report::error(format!("HLSL_CACHE_SIZE is '{size}', not a number of megabytes"))
+                let text = format!("HLSL_CACHE_SIZE is '{size}', not a number of megabytes");
+                Box::new(Report::error(text))
             })
         })?;
         let folder = folder.map(Path::to_owned).or(named.map(PathBuf::from)).unwrap_or(default);

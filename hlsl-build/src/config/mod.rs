@@ -17,8 +17,7 @@ use hlsl_syntax::Report;
 pub use settings::{Backend, Settings};
 pub use variants::Variants;
 
-pub use self::toml::Place;
-use self::toml::{Manifest, Result, Value};
+use self::toml::{Manifest, Place, Result, Value};
 use crate::options;
 
 const WORKSPACE_KEYS: [&str; 3] = ["exclude", "adapters", "hot-reload"];

@@ -31,7 +31,8 @@ impl Built<'_> {
             commands.extend(unit.containers.iter().map(|container| {
                 let file = vec![self.module.path.display().to_string()];
                 let target = flags::spell_target(container.profile, container.entry.as_deref());
-                [file, target, flags::spell(&options, true), self.module.extra_args.clone()].concat()
+                [file, target, flags::spell(&options, true), self.module.extra_args.clone()]
+                    .concat()
             }));
         }
         commands

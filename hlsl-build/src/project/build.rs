@@ -70,7 +70,8 @@ pub fn run(
     }
     let (output, reload) = (layout.output(), layout.reload());
     let skipped = [&*layout.target, &layout.build, compiler.store.folder()];
-    let found = discover::discover(&config, &layout.root, &skipped);
+    let snapshot = Snapshot::default();
+    let found = discover::discover(&config, &layout.root, &skipped, &snapshot);
     (outcome.sources.folders, outcome.sources.glob_bases) = (found.folders, found.glob_bases);
     outcome.sources.missing = found.absent;
     outcome.reports = found.reports;
@@ -85,17 +86,21 @@ pub fn run(
             modules: &found.modules,
             goal,
             observer,
-            snapshot: Snapshot::default(),
+            snapshot,
             dxc,
             output: Folder { path: &output, is_private: layout.out_dir.is_none() },
             reload: Folder { path: &reload, is_private: true },
         };
         build.run(memory, &mut outcome);
     }
-    // A header's report comes with every shader that includes it.
-    let mut seen = FxHashSet::default();
-    outcome.reports.retain(|it| seen.insert((it.severity, it.message.clone(), it.place.clone())));
+    outcome.reports = distinct(outcome.reports.iter());
     outcome
+}
+
+/// A header's report comes with every shader that includes it.
+fn distinct<'a>(reports: impl Iterator<Item = &'a Report>) -> Vec<Report> {
+    let mut seen = FxHashSet::default();
+    reports.filter(|it| seen.insert((it.severity, &it.message, &it.place))).cloned().collect()
 }
 
 impl Build<'_> {
@@ -106,7 +111,8 @@ impl Build<'_> {
         let key = cache::key((&keys, &config.pipelines, &config.adapters, config.hot_reload));
         let stored = || store.get(&memory.keys[0]).and_then(|bytes| Wire::from_bytes(&bytes)?);
         let mut summary: Summary = memory.summary.take().or_else(stored).unwrap_or_default();
-        outcome.is_fresh = summary.key == key && self.goal != Goal::Commands && self.is_fresh(&summary);
+        outcome.is_fresh =
+            summary.key == key && self.goal != Goal::Commands && self.is_fresh(&summary);
         if !outcome.is_fresh {
             let is_repeatable;
             (summary, is_repeatable) = self.update(memory, &keys, &summary, outcome);
@@ -124,19 +130,10 @@ impl Build<'_> {
     }
 
     fn key_of(&self, module: &Module) -> Key {
-        let Module { path, name, options, backend, extra_args, variants, listed } = module;
+        let Module { path, name, options, backend, extra_args, variants, is_listed } = module;
         let dxc = self.dxc.as_ref().filter(|_| *backend == Backend::Dxc).map(|it| &it.version);
         let axes: Vec<_> = variants.axes.iter().map(|axis| (&axis.define, &axis.values)).collect();
-        cache::key((
-            path,
-            name,
-            options,
-            dxc,
-            extra_args,
-            axes,
-            &variants.choices,
-            listed.is_some(),
-        ))
+        cache::key((path, name, options, dxc, extra_args, axes, &variants.choices, is_listed))
     }
 
     fn is_fresh(&self, summary: &Summary) -> bool {
@@ -269,22 +266,18 @@ impl Build<'_> {
     /// A header that others include need not make sense alone. One that nothing includes may be a
     /// shader whose error hides its entry point.
     fn reports(&self, records: &[Record]) -> Vec<Report> {
-        let mut reports = Vec::new();
+        let (mut shown, mut empty) = (Vec::new(), Vec::new());
         let included = std::cell::LazyCell::new(|| self.included(records));
         for (module, record) in self.modules.iter().zip(records) {
-            let errors = || record.reports.iter().filter(|report| report.is_error()).cloned();
-            let has_errors = errors().next().is_some();
-            match &module.listed {
-                _ if !record.is_header => reports.extend(record.reports.iter().cloned()),
-                Some(_) if has_errors => reports.extend(errors()),
-                Some(_) => reports.push(no_entry_point(module)),
-                None if has_errors && !included.contains(&real(&module.path)) => {
-                    reports.extend(errors());
-                }
-                None => {}
+            if !record.is_header {
+                shown.extend(&record.reports);
+            } else if is_clean(record) {
+                empty.extend(module.is_listed.then(|| no_entry_point(module)));
+            } else if module.is_listed || !included.contains(&real(&module.path)) {
+                shown.extend(record.reports.iter().filter(|report| report.is_error()));
             }
         }
-        reports
+        distinct(shown.into_iter().chain(&empty))
     }
 
     /// The files that others include. Two headers that include each other excuse neither.

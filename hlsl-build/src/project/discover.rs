@@ -8,7 +8,8 @@ use hlsl_syntax::Report;
 use rustc_hash::FxHashSet;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::config::{self, Backend, Config, Place, Settings, Shader, Variants};
+use crate::cache::Snapshot;
+use crate::config::{self, Backend, Config, Settings, Shader, Variants};
 use crate::options::{self, Options};
 use crate::report;
 
@@ -29,8 +30,8 @@ pub struct Module {
     /// The flags that only dxc takes.
     pub extra_args: Vec<String>,
     pub variants: Arc<Variants>,
-    /// The `path` key that names this very file.
-    pub listed: Option<Place>,
+    /// Whether a `path` key names this very file.
+    pub is_listed: bool,
 }
 
 #[derive(Debug, Default)]
@@ -50,8 +51,8 @@ pub fn is_shader_name(path: &Path) -> bool {
 }
 
 /// `skipped` are the folders that builds write to.
-pub fn discover(config: &Config, root: &Path, skipped: &[&Path]) -> Found {
-    let mut search = Search { config, root, skipped, found: Found::default() };
+pub fn discover(config: &Config, root: &Path, skipped: &[&Path], snapshot: &Snapshot) -> Found {
+    let mut search = Search { config, root, skipped, snapshot, found: Found::default() };
     let listed: Vec<_> = config.shaders.iter().map(|shader| search.files_of(shader)).collect();
     let mut unlisted = search.walk(root, true);
     unlisted.retain(|path| is_shader_name(path));
@@ -72,7 +73,7 @@ pub fn discover(config: &Config, root: &Path, skipped: &[&Path]) -> Found {
         for path in files.iter().filter(|path| *is_literal || !named.contains(&real(path))) {
             let module = search.add(path.clone(), &shader.settings, shader.variants.clone());
             module.name.clone_from(&shader.name);
-            module.listed = is_literal.then(|| shader.place.clone());
+            module.is_listed = *is_literal;
         }
     }
     if !listed.is_empty() {
@@ -92,6 +93,7 @@ struct Search<'a> {
     config: &'a Config,
     root: &'a Path,
     skipped: &'a [&'a Path],
+    snapshot: &'a Snapshot,
     found: Found,
 }
 
@@ -107,7 +109,7 @@ impl Search<'_> {
             options.request.entries.clear();
         }
         let module =
-            Module { path, name: None, options, backend, extra_args, variants, listed: None };
+            Module { path, name: None, options, backend, extra_args, variants, is_listed: false };
         self.found.modules.push_mut(module)
     }
 
@@ -115,8 +117,11 @@ impl Search<'_> {
     fn files_of(&mut self, shader: &Shader) -> (bool, Vec<PathBuf>) {
         let written = shader.path.replace('\\', "/");
         let literal = options::resolve(self.root, &written);
-        if literal.is_file() {
-            return (true, vec![literal]);
+        let mut spellings = self.snapshot.stand_ins(&literal);
+        spellings.sort_by_key(|path| *path != literal);
+        if !spellings.is_empty() {
+            spellings.truncate(1);
+            return (true, spellings);
         }
         let outcome = match written.find(['*', '?', '[']) {
             Some(wildcard) => self.expand(&written, wildcard),
@@ -141,7 +146,7 @@ impl Search<'_> {
     /// The files below a folder, in a fixed order.
     fn walk(&mut self, base: &Path, skips_packages: bool) -> Vec<PathBuf> {
         let real_base = base.canonicalize().unwrap_or_default();
-        let Self { config, root, skipped, found } = self;
+        let Self { config, root, skipped, found, .. } = self;
         let is_wanted = |entry: &DirEntry| {
             let path = entry.path();
             let is_foreign_folder = || {

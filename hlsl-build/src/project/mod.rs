@@ -150,7 +150,7 @@ impl Compiler {
 /// The options of a file's default variant, if it is one of the package's.
 pub fn options_of(config: &Config, root: &Path, file: &Path) -> Option<Options> {
     let real = file.canonicalize().ok()?;
-    let modules = discover::discover(config, root, &[]).modules;
+    let modules = discover::discover(config, root, &[], &Default::default()).modules;
     let module = modules.iter().find(|it| it.path.canonicalize().is_ok_and(|it| it == real));
     let own = || file.starts_with(root).then(|| config.settings.options.clone());
     module.map(|module| module.variant_options(0)).or_else(own)
