@@ -11,12 +11,12 @@ const INTERPOLATIONS: [&str; 5] =
 
 /// Each type, its register letter, and an expression that reads a number from a resource `@`.
 const RESOURCES: [(&str, char, &str); 10] = [
+    ("StructuredBuffer<float2>", 't', "@[0].x"),
     ("Buffer<int>", 't', "@[0]"),
     ("Texture2D<float>", 't', "@[uint2(0, 0)]"),
     ("Texture3D", 't', "@[uint3(0, 0, 0)].x"),
-    ("Texture2DMSArray<uint, 4>", 't', "@.Load(0, 0)"),
+    ("Texture2DMSArray<uint>", 't', "@.Load(0, 0)"),
     ("ByteAddressBuffer", 't', "@.Load(0)"),
-    ("StructuredBuffer<float2>", 't', "@[0].x"),
     ("RWBuffer<uint>", 'u', "@[0]"),
     ("RWTexture1DArray<float>", 'u', "@[uint2(0, 0)]"),
     ("RWByteAddressBuffer", 'u', "@.Load(0)"),
@@ -38,6 +38,7 @@ impl Declarations {
     pub fn new(rng: &mut Rng) -> Self {
         let native_16bit = rng.bool();
         let mut writer = Writer {
+            mixes_numbers_in: rng.u8(0..3) == 0,
             rng,
             native_16bit,
             text: "Texture2D picture : register(t0, space9);\n".into(),
@@ -47,6 +48,13 @@ impl Declarations {
             resource_structs: Vec::new(),
             has_unbounded_array: false,
         };
+        // In a struct, DXC counts no register for a member whose type the shader never uses.
+        for (number, kind @ (_, letter, _)) in RESOURCES.into_iter().enumerate() {
+            writer.variable(
+                &Shape::resource(kind),
+                &format!(" : register({letter}{number}, space8)"),
+            );
+        }
         for _ in 0..writer.rng.usize(3..14) {
             match writer.rng.u8(0..12) {
                 0 | 1 => writer.data_struct(),
@@ -68,7 +76,9 @@ impl Declarations {
     pub fn with_bodies(&self, rng: &mut Rng) -> String {
         let mut source = self.text.clone();
         for signature in &self.signatures {
-            let mut reads: Vec<_> = self.reads.iter().filter(|_| rng.u8(0..3) > 0).collect();
+            let (always, sometimes) = self.reads.split_at(RESOURCES.len());
+            let sometimes = sometimes.iter().filter(|_| rng.u8(0..3) > 0);
+            let mut reads: Vec<_> = always.iter().chain(sometimes).collect();
             rng.shuffle(&mut reads);
             let sum: String =
                 reads.iter().map(|read| format!("    sum += (float){read};\n")).collect();
@@ -90,11 +100,21 @@ struct Shape {
     after: String,
     /// Expressions that read a number from a value `@` of it.
     reads: Vec<String>,
+    holds_resources: bool,
 }
 
 impl Shape {
     fn new(name: impl Into<String>, reads: Vec<String>) -> Self {
-        Self { before: name.into(), after: String::new(), reads }
+        Self { before: name.into(), after: String::new(), reads, holds_resources: false }
+    }
+
+    fn resource((name, _, read): (&str, char, &str)) -> Self {
+        Self { holds_resources: true, ..Self::new(name, vec![read.into()]) }
+    }
+
+    /// The names of plain data start with `n`.
+    fn prefix(&self) -> &'static str {
+        if self.holds_resources { "r" } else { "n" }
     }
 
     fn declare(&self, name: &str) -> String {
@@ -114,6 +134,8 @@ struct Writer<'a> {
     reads: Vec<String>,
     data_structs: Vec<Shape>,
     resource_structs: Vec<Shape>,
+    /// Whether structs of resources hold numbers too.
+    mixes_numbers_in: bool,
     has_unbounded_array: bool,
 }
 
@@ -141,7 +163,9 @@ impl Writer<'_> {
     }
 
     fn numbers(&mut self, scalar: &str, largest_matrix: u8) -> Shape {
-        let [rows, columns] = [(); 2].map(|()| self.rng.u8(1..=largest_matrix));
+        // DXC does not align a matrix of one vector, and then misreads it.
+        let smallest = if WIDE.contains(&scalar) || self.native_16bit { 2 } else { 1 };
+        let [rows, columns] = [(); 2].map(|()| self.rng.u8(smallest..=largest_matrix));
         // DXC crashes on a 64-bit vector of one element.
         let shortest = if WIDE.contains(&scalar) { 2 } else { 1 };
         match self.rng.u8(0..5) {
@@ -192,7 +216,7 @@ impl Writer<'_> {
         let mut reads = base.map_or(Vec::new(), |base| base.reads);
         self.text += &format!("struct {name}{inherits} {{\n");
         for (shape, annotation) in fields {
-            let field = self.name("f");
+            let field = self.name(shape.prefix());
             self.text += &format!("    {}{annotation};\n", shape.declare(&field));
             reads.extend(shape.reads_of(&format!("@.{field}")));
         }
@@ -210,7 +234,7 @@ impl Writer<'_> {
     }
 
     fn variable(&mut self, shape: &Shape, annotation: &str) {
-        let name = self.name("v");
+        let name = self.name(shape.prefix());
         self.text += &format!("{}{annotation};\n", shape.declare(&name));
         self.reads.extend(shape.reads_of(&name));
     }
@@ -263,8 +287,8 @@ impl Writer<'_> {
     }
 
     fn resource(&mut self) {
-        let (name, letter, read) = self.pick(&RESOURCES);
-        let mut shape = Shape::new(name, vec![read.into()]);
+        let kind @ (_, letter, _) = self.pick(&RESOURCES);
+        let mut shape = Shape::resource(kind);
         if self.one_in(12) {
             shape = Shape { after: "[]".into(), reads: shape.reads_of("@[5]"), ..shape };
             self.has_unbounded_array = true;
@@ -280,15 +304,17 @@ impl Writer<'_> {
         let fields = (0..self.rng.u8(1..4)).map(|_| {
             let element = if !self.resource_structs.is_empty() && self.one_in(3) {
                 self.pick(&self.resource_structs.clone())
+            } else if self.mixes_numbers_in && self.one_in(3) {
+                return (self.data(), String::new());
             } else {
-                let (name, _, read) = self.pick(&RESOURCES);
-                Shape::new(name, vec![read.into()])
+                // DXC sometimes gives a structured buffer room among the numbers.
+                Shape::resource(self.pick(&RESOURCES[1..]))
             };
             (self.maybe_array(element), String::new())
         });
         let fields = fields.collect();
         let shape = self.define(base, fields);
-        self.resource_structs.push(shape);
+        self.resource_structs.push(Shape { holds_resources: true, ..shape });
     }
 
     fn struct_instance(&mut self) {
@@ -297,7 +323,8 @@ impl Writer<'_> {
         let shape = self.maybe_array(shape);
         let mut registers = String::new();
         for letter in ['t', 'u', 's'] {
-            if self.rng.bool() {
+            // On a struct with numbers, DXC reads a register as their row too.
+            if !self.mixes_numbers_in && self.rng.bool() {
                 registers += &format!(" : register({letter}{})", self.rng.u8(0..60));
             }
         }

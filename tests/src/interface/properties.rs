@@ -1,6 +1,6 @@
 //! Seeded properties of random declarations. `HLSL_SEEDS=0..10000` takes other seeds than CI's.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use fastrand::Rng;
@@ -16,48 +16,65 @@ fn seeds(usual: Range<u64>) -> Range<u64> {
     first.parse().unwrap()..end.parse().unwrap()
 }
 
-/// For each buffer, its fields' names and offsets and its size, as reflection has them.
-fn layouts(container: &[u8]) -> BTreeMap<String, Vec<String>> {
-    let assembly = disassemble(container);
+/// A line for each register, signature element, field and buffer size.
+fn facts(container: &[u8]) -> BTreeSet<String> {
+    let Interface { inputs, outputs, bindings, resources, .. } = Interface::of(container);
+    let mut facts = BTreeSet::from_iter(bindings);
+    facts.extend(inputs.iter().map(|it| format!("in {it}")));
+    facts.extend(outputs.iter().map(|it| format!("out {it}")));
+    facts.extend(resources.iter().map(|it| format!("range {it:?}")));
+
+    let (assembly, mut buffer) = (disassemble(container), "");
     let lines = assembly.lines().skip_while(|line| !line.starts_with("; Buffer Definitions"));
-    let (mut layouts, mut buffer) = (BTreeMap::<_, Vec<_>>::new(), "");
     for line in lines.take_while(|line| !line.starts_with("; Resource Bindings")) {
         if let Some((declaration, numbers)) = line.split_once("; Offset:") {
             let name = declaration.split_whitespace().last().unwrap_or_default();
-            let numbers: Vec<_> = numbers.split_whitespace().collect();
-            layouts.entry(buffer.to_owned()).or_default().push(format!("{name} {numbers:?}"));
-        } else if ["; cbuffer ", "; tbuffer ", "; Resource bind"]
-            .iter()
-            .any(|it| line.starts_with(it))
-        {
+            let name = name.split(['[', ';']).next().unwrap_or_default();
+            if name.starts_with('n') || numbers.contains("Size") {
+                facts.insert(format!("{buffer}: {name} {}", numbers.replace(' ', "")));
+            }
+        } else if ["; cbuffer ", "; tbuffer ", "; Resource"].iter().any(|it| line.starts_with(it)) {
             buffer = line;
         }
     }
-    layouts
+    facts
+}
+
+/// Whether both compilers accept the source, or else how they differ.
+fn compare_with_dxc(source: &str, flags: &str) -> Result<bool, String> {
+    match (try_compile(source, flags), try_dxc(source, flags)) {
+        (Ok(ours), Ok(theirs)) => match (facts(&ours.container), facts(&theirs)) {
+            (ours, theirs) if ours == theirs => Ok(true),
+            (ours, theirs) => {
+                Err(format!("we have {:?}, DXC {:?}", &ours - &theirs, &theirs - &ours))
+            }
+        },
+        (Err(_), Err(_)) => Ok(false),
+        (Err(errors), Ok(_)) => Err(format!("only we say {errors:?}")),
+        (Ok(_), Err(errors)) => Err(format!("only DXC says {errors:?}")),
+    }
 }
 
 #[test]
 fn offsets_registers_and_signatures_equal_dxc() {
     let seeds = seeds(0..300);
-    let mut compared = 0;
+    let (mut compared, mut failures) = (0, Vec::new());
     for seed in seeds.clone() {
         let mut rng = Rng::with_seed(seed);
         let declarations = Declarations::new(&mut rng);
         let source = declarations.with_bodies(&mut rng);
         let target = if rng.bool() { "-T vs_6_2 -E vertex" } else { "-T ps_6_2 -E pixel" };
-        let flags = format!("{target}{}", declarations.flags());
-        let case = format!("seed {seed}, {flags}:\n{source}");
-        match (try_compile(&source, &flags), try_dxc(&source, &flags)) {
-            (Ok(ours), Ok(theirs)) => {
-                assert_eq!(Interface::of(&ours.container), Interface::of(&theirs), "{case}");
-                assert_eq!(layouts(&ours.container), layouts(&theirs), "{case}");
-                compared += 1;
+        let space = if rng.u8(0..6) == 0 { " -auto-binding-space 1" } else { "" };
+        let flags = format!("{target}{space}{}", declarations.flags());
+        let outcome = std::panic::catch_unwind(|| compare_with_dxc(&source, &flags));
+        match outcome.unwrap_or_else(|_| Err("a panic".into())) {
+            Ok(is_valid) => compared += usize::from(is_valid),
+            Err(difference) => {
+                failures.push(format!("seed {seed}, {flags}: {difference}\n{source}"))
             }
-            (Err(_), Err(_)) => {}
-            (Err(errors), Ok(_)) => panic!("{case}\nonly we reject this:\n{errors}"),
-            (Ok(_), Err(errors)) => panic!("{case}\nonly DXC rejects this:\n{errors}"),
         }
     }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
     assert!(2 * compared >= seeds.count(), "too few cases are valid: {compared}");
 }
 
@@ -90,8 +107,10 @@ fn no_edit_to_a_body_moves_a_register() {
 fn build_like_dxc(source: &str, declarations: &Declarations, case: &str) -> Option<Compiled> {
     let &Declarations { native_16bit, row_major, .. } = declarations;
     let language = hlsl_sema::Options { native_16bit, row_major, ..Default::default() };
-    let entries = vec!["vertex".into(), "pixel".into()];
-    let outcome = build(source, &Request { entries, language, ..project() });
+    // With a third entry point, the first two are no pipeline, and need not fit each other.
+    let entries = ["vertex", "pixel", "ps_main"].map(String::from).into();
+    let outcome =
+        build(&format!("{source}void ps_main() {{}}"), &Request { entries, language, ..project() });
     if let Err(errors) = &outcome {
         let compiles = |target| try_compile(source, &format!("{target}{}", declarations.flags()));
         let both = compiles("-T vs_6_2 -E vertex").and(compiles("-T ps_6_2 -E pixel"));

@@ -1,7 +1,7 @@
 //! Semantics: parsed on declarations, and applied to the leaves of entry points.
 
 use super::{assert_complaints, complaints, report, semantics};
-use crate::support::{assert_same_interface, errors};
+use crate::support::{assert_same_interface, errors, try_dxc};
 
 fn vertex_shader(declarations: &str, parameters: &str) -> String {
     format!("{declarations}\nfloat4 VSMain({parameters}) : SV_Position {{ return 0; }}")
@@ -154,7 +154,8 @@ fn an_entry_point_is_held_to_the_rules() {
             [format!("error at {place}: {message}")],
             "{source}"
         );
-        assert!(crate::support::try_dxc(source, &flags).is_err(), "DXC accepts {source}");
+        // The pinned DXC does not check the types of a compute shader's inputs yet.
+        assert!(profile == "cs" || try_dxc(source, &flags).is_err(), "DXC accepts {source}");
     }
 }
 

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use cranelift_entity::SecondaryMap;
 use hlsl_syntax::Diagnostic;
+use rustc_hash::FxHashMap;
 
 use super::allocator::Allocator;
 use super::{Origin, Plan, Resource, ResourceId, Resources};
@@ -206,8 +207,12 @@ fn check_contents(resources: &Resources, id: ResourceId) -> Option<Diagnostic> {
 /// DXC lists plain globals as they are declared. It finds the resources within structs and buffers
 /// later, as it lowers the loads from each buffer, and it makes texture buffers into SRVs last.
 fn in_dxc_order(resources: &Resources, used: &[ResourceId]) -> Vec<ResourceId> {
+    let mut first_uses = FxHashMap::default();
+    for (index, &id) in used.iter().enumerate() {
+        first_uses.entry(resources[id].handle).or_insert(index);
+    }
     let mut ordered = used.to_vec();
-    ordered.sort_by_key(|&id| {
+    ordered.sort_by_cached_key(|&id| {
         let resource = &resources[id];
         let (buffer, global) = (resources.enclosing_buffer(id), resources.global(id));
         match resource.origin {
@@ -216,7 +221,7 @@ fn in_dxc_order(resources: &Resources, used: &[ResourceId]) -> Vec<ResourceId> {
             Origin::Global(_) if buffer.is_none() || resource.handle.rows => Rank::Declared(id),
             Origin::Global(_) => Rank::Loaded(buffer, Load::Whole(Reverse(id))),
             Origin::Member { .. } | Origin::Element { .. } => {
-                Rank::Loaded(buffer, Load::Part(global))
+                Rank::Loaded(buffer, Load::Part(global, Reverse(first_uses[&resource.handle])))
             }
         }
     });
@@ -232,7 +237,8 @@ enum Rank {
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Load {
-    /// The parts of one variable stay in order of first use.
-    Part(Option<GlobalId>),
+    /// The parts of one variable go by the first use of their type, the latest first. Those of one
+    /// type stay in order of first use.
+    Part(Option<GlobalId>, Reverse<usize>),
     Whole(Reverse<ResourceId>),
 }

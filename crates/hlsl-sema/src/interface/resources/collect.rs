@@ -61,7 +61,9 @@ impl<'a> Resources<'a> {
         let layout = BlockLayout::new(self.program, &self.layouts, &loose.collect::<Vec<_>>());
         if let Some(&(first, _)) = layout.members.first() {
             let span = globals[first].span;
-            self.add_block(Origin::Globals, CONSTANT_BLOCK, Explicit::default(), span, layout);
+            // As in DXC, `-auto-binding-space` does not move it.
+            let explicit = Explicit { register: None, space: Some(0) };
+            self.add_block(Origin::Globals, CONSTANT_BLOCK, explicit, span, layout);
         }
     }
 
@@ -159,7 +161,9 @@ impl<'a> Resources<'a> {
         self.runs[run].count =
             before.zip(count).map(|(before, count)| before.saturating_add(count));
         let offset = before.unwrap_or(u32::MAX);
+        // As in DXC, `-auto-binding-space` does not move a member.
         let Explicit { register, space } = members.explicit[class];
+        let space = space.or(Some(0));
         let id = self.all.push(Resource {
             origin: Origin::Member { global: members.global, path: members.path.clone() },
             handle,
