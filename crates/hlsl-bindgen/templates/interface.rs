@@ -238,6 +238,8 @@ pub enum Argument<'a> {
     Uav(u64),
     /// For `Set*RootDescriptorTable`.
     Table(u64),
+    /// No shader of the pipeline reads this parameter.
+    Unused,
 }
 
 pub(super) fn record<const N: usize>(identifier: &[u8; 32], arguments: &[Argument<'_>], offsets: &[usize]) -> [u8; N] {
@@ -248,6 +250,7 @@ pub(super) fn record<const N: usize>(identifier: &[u8; 32], arguments: &[Argumen
         match *argument {
             Argument::Constants(bytes) => put(offset, bytes),
             Argument::Cbv(at) | Argument::Srv(at) | Argument::Uav(at) | Argument::Table(at) => put(offset, &at.to_le_bytes()),
+            Argument::Unused => {}
         }
     }
     record

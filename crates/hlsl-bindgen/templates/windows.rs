@@ -112,6 +112,7 @@ mod direct3d {
                             Argument::Srv(address) => list.$srv(index, address),
                             Argument::Uav(address) => list.$uav(index, address),
                             Argument::Table(start) => list.$table(index, d3d::D3D12_GPU_DESCRIPTOR_HANDLE { ptr: start }),
+                            Argument::Unused => {}
                         }
                     }
                 }

@@ -64,15 +64,16 @@ fn a_library_names_its_exports_and_sizes_its_payloads() {
         struct Hit { float3 normal; };
         RaytracingAccelerationStructure scene : register(t0);
         cbuffer Material : register(b0, space1) { float3 albedo; };
+        RWByteAddressBuffer log : register(u0);
         GlobalRootSignature Common = { "SRV(t0)" };
-        LocalRootSignature PerHit = { "RootConstants(b0, space = 1, num32BitConstants = 3), UAV(u0)" };
+        LocalRootSignature PerHit = { "RootConstants(b0, space = 1, num32BitConstants = 3), UAV(u1), UAV(u0)" };
         TriangleHitGroup Solid = { "", "Shade" };
         [shader("raygeneration")] void Trace() {
             Payload payload = (Payload)0;
             TraceRay(scene, 0, 0xff, 0, 1, 0, (RayDesc)0, payload);
         }
         [shader("closesthit")] void Shade(inout Payload payload, Hit hit) {
-            payload.color = albedo * hit.normal;
+            payload.color = albedo * hit.normal * log.Load(0);
         }"#;
     Package::new("", &[("rays.hlsl", source)]).run(
         r#"use rays::library::{self, exports};
@@ -82,9 +83,9 @@ fn a_library_names_its_exports_and_sizes_its_payloads() {
            assert_eq!((library::common::SCENE, library::per_hit::MATERIAL), (0, 0));
            assert_eq!(size_of::<rays::Payload>(), 20);
            let material = rays::MaterialInit { albedo: [f32::from_bits(5); 3] }.build();
-           let arguments = library::per_hit::Arguments { material, uav_u0: hlsl::Address::new(7 << 32) };
+           let arguments = library::per_hit::Arguments { material, log: hlsl::Address::new(7 << 32) };
            let record: [u8; 64] = arguments.record(&[0; 32]);
-           assert_eq!(hlsl::read(&record[32..]), Some([5_u32, 5, 5, 0, 0, 7, 0, 0]));
+           assert_eq!(hlsl::read(&record[32..]), Some([5_u32, 5, 5, 0, 0, 0, 0, 7]));
            assert!(rays::LIBRARY.dxil().starts_with(b"DXBC"));"#,
     );
 }

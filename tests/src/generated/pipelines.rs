@@ -134,7 +134,9 @@ fn a_signature_in_hlsl_wins() {
          [RootSignature(\"{written}\")] [numthreads(1, 1, 1)] void main() {{ target[0] = source[at]; }}"
     );
     let host = "assert_eq!([root::SOURCE.offset, root::TARGET.offset], [2, 4]);
-                assert_eq!([root::TABLE_T0.parameter, root::CBV_B7, root::PUSH], [0, 1, 2]);";
+                assert_eq!([root::TABLE_T0.parameter, root::CBV_B7, root::PUSH], [0, 1, 2]);
+                let arguments = root::Arguments { table_t0: hlsl::Descriptor(8), push: Default::default() };
+                assert_eq!(arguments.list()[..2], [hlsl::Argument::Table(8), hlsl::Argument::Unused]);";
     assert_root(&Package::new("", &[("a.hlsl", &source)]), "a::main::root", "1_1", written, host);
     let metadata = pipeline("a", "\"a\"", "root-constants = [\"Push\"]");
     assert_says(&Package::errors(&metadata, &[("a.hlsl", &source)]), &["nothing to choose"]);

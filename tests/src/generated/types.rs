@@ -53,6 +53,21 @@ fn a_struct_of_a_header_is_one_type() {
 }
 
 #[test]
+fn what_shaders_disagree_on_is_in_each_ones_module() {
+    let header = "struct Batch { float4 rows[N]; }; static const uint COUNT = N;";
+    let shader = |count| {
+        format!("#define N {count}\n#include \"h.hlsli\"\nConstantBuffer<Batch> batch; {MAIN} {{}}")
+    };
+    let (two, three) = (shader(2), shader(3));
+    let files = [("h.hlsli", header), ("a.hlsl", &two), ("b.hlsl", &three), ("c.hlsl", &two)];
+    Package::new("", &files).run(
+        "assert_eq!([a::COUNT, b::COUNT, c::COUNT], [2, 3, 2]);
+         let _: a::Batch = c::Batch::default();
+         assert_eq!(size_of::<b::Batch>(), 48);",
+    );
+}
+
+#[test]
 fn a_struct_under_both_layouts_has_a_name_for_each() {
     let host = "let _ = a::PairConstantInit { x: [0.0; 2], y: [0.0; 3] }.build();
                 print!(\"{} {}\", size_of::<a::PairConstant>(), size_of::<a::PairStructured>());";

@@ -61,6 +61,18 @@ impl Code {
         }
     }
 
+    /// Re-exports an item. Such lines stand together.
+    pub fn import(&mut self, path: &str, name: &str) {
+        let last = self.text.trim_end().rsplit('\n').next().unwrap_or_default();
+        if !last.trim_start().starts_with("pub use") {
+            self.gap();
+        }
+        match path.rsplit("::").next() == Some(name) {
+            true => put!(self, "pub use {path};"),
+            false => put!(self, "pub use {path} as {name};"),
+        }
+    }
+
     /// Writes a documented module, unless `body` writes nothing.
     pub fn module(&mut self, doc: &str, name: &str, body: impl FnOnce(&mut Self)) {
         let start = self.text.len();
@@ -89,7 +101,7 @@ pub const ATTRIBUTES: &str = "#[rustfmt::skip]
 #[allow(clippy::large_const_arrays, clippy::large_stack_arrays, clippy::large_types_passed_by_value, clippy::module_inception)]
 #[allow(clippy::must_use_candidate, clippy::pub_underscore_fields, clippy::return_self_not_must_use, clippy::struct_excessive_bools)]
 #[allow(clippy::struct_field_names, clippy::too_many_lines, clippy::trivially_copy_pass_by_ref, clippy::type_complexity)]
-#[allow(clippy::similar_names, clippy::upper_case_acronyms, clippy::used_underscore_binding, clippy::wrong_self_convention)]
+#[allow(clippy::similar_names, clippy::unused_self, clippy::upper_case_acronyms, clippy::used_underscore_binding, clippy::wrong_self_convention)]
 ";
 
 /// Users' text as a code span of a comment. Nothing in it can end the span or the line.

@@ -48,7 +48,7 @@ pub struct Item<'a> {
 }
 
 /// A line of a source file.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Line<'a> {
     pub file: &'a str,
     line: u32,

@@ -227,7 +227,6 @@ impl Generator<'_> {
     fn listed_pipeline(&mut self, code: &mut Code, index: usize) {
         let (site, all) = (self.site(None, 2), &self.pipelines.listed);
         let (listed, mut scope) = (&all[index], Scope::default());
-        code.gap();
         for &Member { file, item } in &listed.members {
             let case = if file.module.axes.is_empty() { Case::Upper } else { Case::Snake };
             let role = match item.stage {
@@ -236,7 +235,7 @@ impl Generator<'_> {
             };
             let path = site.path(&format!("{}::{}", file.name, shader_name(file, item)));
             // A function shares its name with the entry point's module, which comes along.
-            put!(code, "pub use {path} as {};", scope.fresh(convert(&role, case)));
+            code.import(&path, &scope.fresh(convert(&role, case)));
         }
         if let Some((file, layouts)) = &listed.layouts {
             Layout::write_chosen(code, site, file, layouts);
@@ -245,8 +244,10 @@ impl Generator<'_> {
             if listed.owner == index {
                 root::write(code, site, root, &mut self.embedded);
             } else {
-                code.gap();
-                put!(code, "pub use super::{}::{};", all[listed.owner].name, root.name);
+                code.import(
+                    &format!("super::{}::{}", all[listed.owner].name, root.name),
+                    &root.name,
+                );
             }
         }
     }

@@ -32,15 +32,9 @@ pub fn write_all(code: &mut Code, site: Site, home: Home, scope: &mut Scope) {
 }
 
 fn import(code: &mut Code, module: &str, there: &TypeNames, here: &TypeNames) {
-    let renamed = |(there, here): (&String, &String)| match there == here {
-        true => there.clone(),
-        false => format!("{there} as {here}"),
-    };
-    let [name, init] = [(&there.name, &here.name), (&there.init, &here.init)].map(renamed);
-    code.gap();
-    match init.is_empty() {
-        true => put!(code, "pub use {module}::{name};"),
-        false => put!(code, "pub use {module}::{{{name}, {init}}};"),
+    code.import(&format!("{module}::{}", there.name), &here.name);
+    if !there.init.is_empty() {
+        code.import(&format!("{module}::{}", there.init), &here.init);
     }
 }
 

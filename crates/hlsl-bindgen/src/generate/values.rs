@@ -3,11 +3,11 @@
 use rustc_hash::FxHashMap;
 
 use super::code::{Code, Quoted};
-use super::files::{File, Form};
+use super::files::{File, Form, Line};
 use super::names::{Case, Scope};
 use super::types::Site;
 use super::variants::Varying;
-use crate::data::Value;
+use crate::data::{Ty, Value};
 
 pub fn write_shared(code: &mut Code, site: Site, values: &[(&Form, &Value)], scope: &mut Scope) {
     let spellings: Vec<&str> = values.iter().map(|(_, value)| &*value.name).collect();
@@ -30,7 +30,16 @@ struct Own<'a> {
     leaves: Vec<Option<&'a [u64]>>,
 }
 
-pub fn write_own<'a>(code: &mut Code, site: Site<'a>, file: &'a File<'a>, scope: &mut Scope) {
+/// Where each version of a header's constant was first defined, by its line and value.
+pub type Versions<'a> = FxHashMap<(Line<'a>, &'a str, &'a Ty, &'a [u64]), String>;
+
+pub fn write_own<'a>(
+    code: &mut Code,
+    site: Site<'a>,
+    file: &'a File<'a>,
+    scope: &mut Scope,
+    versions: &mut Versions<'a>,
+) {
     let (mut all, mut known) = (Vec::new(), FxHashMap::default());
     for (index, form) in file.forms.iter().enumerate() {
         for value in site.catalog.own_values(form) {
@@ -43,7 +52,15 @@ pub fn write_own<'a>(code: &mut Code, site: Site<'a>, file: &'a File<'a>, scope:
     }
     let labelled: Vec<_> = all.iter().map(|own| (&*own.first.name, &*own.form.label)).collect();
     let names = scope.constants_and_functions(&labelled);
-    for (Own { form, first, leaves }, (constant, function)) in all.iter().zip(&names) {
+    for (&Own { form, first, ref leaves }, (constant, function)) in all.iter().zip(&names) {
+        if leaves.iter().flatten().all(|&each| each == first.leaves) {
+            let version = (form.line(first.place), &*first.name, &first.ty, &*first.leaves);
+            if let Some(path) = versions.get(&version) {
+                code.import(&site.path(path), constant);
+                continue;
+            }
+            versions.insert(version, format!("{}::{constant}", file.name));
+        }
         document(code, form, first);
         let ty = &site.given(form, &first.ty);
         file.key.define(

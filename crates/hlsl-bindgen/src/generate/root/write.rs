@@ -207,17 +207,18 @@ impl<'a> Writer<'a> {
     }
 
     fn arguments(&self, code: &mut Code, is_local: bool) {
-        let all: Vec<usize> = (0..self.parameters.len()).collect();
-        if all.is_empty() {
+        let all = 0..self.parameters.len();
+        let used: Vec<usize> = all.filter(|&index| !self.at(index).is_empty()).collect();
+        if used.is_empty() && !is_local {
             return;
         }
-        let fields = self.converted_names(&all, &mut Scope::default(), Case::Snake);
-        let mut values = Vec::new();
-        doc!(code, "A value for each root parameter.");
+        let fields = self.converted_names(&used, &mut Scope::default(), Case::Snake);
+        let mut values = vec!["Unused".to_owned(); self.parameters.len()];
+        doc!(code, "A value for each root parameter that the shaders use.");
         put!(code, "#[derive(Clone, Copy)]");
         put!(code, "pub struct Arguments {{");
-        for (index, (parameter, field)) in self.parameters.iter().zip(&fields).enumerate() {
-            let (ty, value) = match &parameter.kind {
+        for (index, field) in used.into_iter().zip(&fields) {
+            let (ty, value) = match &self.parameters[index].kind {
                 ParameterKind::Constants { dwords, .. } => (
                     self.constants_type(index, *dwords),
                     format!("Constants(hlsl::bytes_of(::core::slice::from_ref(&self.{field})))"),
@@ -231,7 +232,7 @@ impl<'a> Writer<'a> {
             };
             put!(code, "/// Parameter {index}.");
             put!(code, "pub {field}: {ty},");
-            values.push(value);
+            values[index] = value;
         }
         put!(code, "}}");
         code.gap();
