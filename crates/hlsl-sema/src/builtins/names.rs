@@ -216,7 +216,8 @@ const UNSUPPORTED: &[(&str, Option<NameKind>, &str)] = &[
     ("tex1D tex1Dbias tex1Dgrad tex1Dlod tex1Dproj tex2D tex2Dbias tex2Dgrad tex2Dlod tex2Dproj \
       tex3D tex3Dbias tex3Dgrad tex3Dlod tex3Dproj texCUBE texCUBEbias texCUBEgrad texCUBElod \
       texCUBEproj", None, DIRECT3D_9),
-    ("dx RAY_FLAG_FORCE_OMM_2_STATE RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS REORDER_SCOPE", None,
+    ("dx RAY_FLAG_FORCE_OMM_2_STATE RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS REORDER_SCOPE \
+      RAYTRACING_PIPELINE_FLAG_ALLOW_OPACITY_MICROMAPS", None,
         "the features of shader model 6.9"),
     ("printf abort", None, "printf and abort"),
 ];
@@ -311,6 +312,9 @@ pub fn builtin_names() -> impl Iterator<Item = Symbol> {
 /// What the parser must know of a built-in name.
 pub fn builtin_name_kind(name: Symbol) -> Option<NameKind> {
     use super::resources::Contents;
+    if name.as_str() == "is_same" {
+        return Some(NameKind::TypeTemplate);
+    }
     match builtin(name)? {
         Builtin::Template(BuiltinTemplate::Resource(row))
             if RESOURCE_TYPES[row].1 == Contents::Nothing =>

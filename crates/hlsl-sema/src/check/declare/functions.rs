@@ -218,8 +218,7 @@ impl<'a> Checker<'a> {
         syntax: &ast::Function,
     ) -> bool {
         let earlier = &self.program.functions[id];
-        let key =
-            |it: &Parameter| (self.types().plain(it.ty), it.modifiers.contains(Modifiers::OUT));
+        let key = |it: &Parameter| (self.types().plain(it.ty), it.modifiers & Modifiers::INOUT);
         earlier.written_parameters().iter().map(key).eq(later.written_parameters().iter().map(key))
             && self.sources[id].syntax.is_const == syntax.is_const
             && (earlier.result == later.result || earlier.name.as_str() != "operator")

@@ -42,7 +42,7 @@ const STORAGE: M = all([M::STATIC, M::EXTERN, M::UNIFORM, M::SHARED, M::GROUPSHA
 /// None of the left may stand with any of the right.
 const EXCLUSIVE: [(M, M); 5] = [
     (M::STATIC, all([M::EXTERN, M::UNIFORM, M::EXPORT])),
-    (M::GROUPSHARED, all([M::EXTERN, M::UNIFORM])),
+    (M::GROUPSHARED, M::EXTERN),
     (M::NOINTERPOLATION, INTERPOLATED),
     (M::OUT, all([M::UNIFORM, M::CONST])),
     (M::SIGNED, M::UNSIGNED),

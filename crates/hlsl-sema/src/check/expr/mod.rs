@@ -169,8 +169,25 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn path_value(&mut self, path: &'a Path) -> Checked<ExprId> {
+        if let Some([a, b]) = self.builtin_is_same(path) {
+            let is_same = self.type_argument(a)?.ty == self.type_argument(b)?.ty;
+            return Ok(self.constant(Constant::Bool(is_same), TypeId::BOOL, self.span(path.at)));
+        }
         let meaning = self.resolve_path(path, false)?;
         self.meaning_value(meaning, path)
+    }
+
+    /// The arguments of `std::is_same<A, B>::value`, which is all that DXC has of C++'s library.
+    fn builtin_is_same(&self, path: &'a Path) -> Option<&'a [TemplateArgument]> {
+        let [namespace, template] = &path.qualifiers[..] else { return None };
+        let names = [namespace, template, &path.last].map(|segment| segment.name.symbol.as_str());
+        let own = self.scopes.find(self.context.scope, self.query(namespace.name, true));
+        let is_declared = matches!(own.as_ref().map(|found| found.0[0]), Some(Entity::Namespace(scope))
+            if !self.scopes.own(scope, template.name.symbol).is_empty());
+        template
+            .arguments
+            .as_deref()
+            .filter(|_| names == ["std", "is_same", "value"] && !is_declared)
     }
 
     fn meaning_value(&mut self, meaning: Meaning, path: &'a Path) -> Checked<ExprId> {
