@@ -66,7 +66,7 @@ fn returns_from_nested_loops_and_switches() {
 fn a_case_uses_what_another_declares() {
     check(
         "",
-        "switch (a % 3) { case 0: int x = 5; put(x); case 1: x = b; put(x); break; default: x = c; put(x + 1); }
+        "switch (a % 3) { case 0: int x; x = 5; put(x); case 1: x = b; put(x); break; default: x = c; put(x + 1); }
         switch (2) { case 1: put(1); case 2: put(2); default: put(3); break; case 4: put(4); }",
     );
 }

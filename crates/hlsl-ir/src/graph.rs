@@ -85,11 +85,34 @@ impl Graph {
     pub fn new(function: &Function) -> Self {
         let mut uses = SecondaryMap::with_capacity(function.insts.len());
         count_uses(function, &function.body, &mut uses);
-        let mut flattener =
-            Flattener { function, uses, blocks: PrimaryMap::new(), arrivals: SecondaryMap::new() };
+        let mut flattener = Flattener {
+            function,
+            uses,
+            blocks: PrimaryMap::new(),
+            arrivals: SecondaryMap::new(),
+            loops: Vec::new(),
+        };
         let entry = Position::In(flattener.new_block());
         flattener.block(&function.body, entry, None);
-        Self { blocks: flattener.blocks }
+        let mut graph = Self { blocks: flattener.blocks };
+        graph.straighten();
+        graph
+    }
+
+    /// Makes a jump of each branch whose targets are one block.
+    fn straighten(&mut self) {
+        for from in self.blocks.keys() {
+            if let Terminator::Branch { targets: [target, other], .. } =
+                self.blocks[from].terminator
+                && target == other
+            {
+                self.blocks[from].terminator = Terminator::Jump(target);
+                for phi in &mut self.blocks[target].phis {
+                    let twin = phi.incoming.iter().position(|edge| edge.1 == from);
+                    phi.incoming.remove(twin.expect("a phi has a value for each edge"));
+                }
+            }
+        }
     }
 }
 
@@ -140,6 +163,8 @@ struct Header<'a> {
 struct Arrivals<'a> {
     phis: &'a [Value],
     edges: Vec<Edge>,
+    /// How many loops are around its construct.
+    loops: usize,
 }
 
 struct Flattener<'a> {
@@ -147,6 +172,8 @@ struct Flattener<'a> {
     uses: SecondaryMap<Value, u32>,
     blocks: PrimaryMap<BlockId, BasicBlock>,
     arrivals: SecondaryMap<Label, Arrivals<'a>>,
+    /// The labels of the enclosing loops.
+    loops: Vec<Label>,
 }
 
 impl<'a> Flattener<'a> {
@@ -210,7 +237,8 @@ impl<'a> Flattener<'a> {
     }
 
     fn construct(&mut self, construct: &'a Construct, position: Position<'a>) -> Position<'a> {
-        self.arrivals[construct.label].phis = &construct.phis;
+        self.arrivals[construct.label] =
+            Arrivals { phis: &construct.phis, edges: Vec::new(), loops: self.loops.len() };
         let unknown = BlockId::new(0);
 
         match construct.control {
@@ -244,7 +272,12 @@ impl<'a> Flattener<'a> {
                 let from = self.materialize(position);
                 let values = self.arguments(carried, 0);
                 let block = self.meet(&[Edge { from, port: 0, values }], carried);
+                self.loops.push(construct.label);
                 self.block(body, Position::In(block), Some(Header { block, carried, keep }));
+                self.loops.pop();
+                if construct.edges > 0 {
+                    return Position::In(self.leave_loop(construct));
+                }
             }
         }
         Position::Meeting(
@@ -282,13 +315,30 @@ impl<'a> Flattener<'a> {
         }
     }
 
+    /// As in LLVM's simplified form, which translators to structured languages expect, a branch out
+    /// of a loop leads to a block that only such branches lead to.
+    fn leave_loop(&mut self, construct: &'a Construct) -> BlockId {
+        let mut edges = std::mem::take(&mut self.arrivals[construct.label].edges);
+        if edges.iter().any(|edge| self.is_open(edge.from)) {
+            for edge in &mut edges {
+                if !self.is_open(edge.from) {
+                    (edge.from, edge.port) = (self.meet(std::slice::from_ref(edge), &[]), 0);
+                }
+            }
+        }
+        self.materialize(Position::Meeting(edges, &construct.phis))
+    }
+
     fn arguments(&self, phis: &[Value], edge: u32) -> Vec<Value> {
         phis.iter().map(|&phi| self.function.operands(phi)[edge as usize]).collect()
     }
 
     fn jump(&mut self, position: Position, label: Label, edge: u32) {
         let values = self.arguments(self.arrivals[label].phis, edge);
+        let stays =
+            self.arrivals[label].loops == self.loops.len() || self.loops.last() == Some(&label);
         if let Position::Meeting(edges, phis) = &position
+            && stays
             && let Some(forwarded) = self.forward(edges, phis, &values, label)
         {
             self.arrivals[label].edges.extend(forwarded);

@@ -86,22 +86,22 @@ impl Lowerer<'_> {
         self.scope(|this, end| {
             let mut undecided = 0;
             for iteration in 0.. {
-                let mut is_certain = true;
-                if let Some(condition) = source.condition
-                    && (source.test_first || iteration > 0)
-                {
-                    is_certain = this.leave_unless(condition, end);
-                    undecided += u32::from(!is_certain && count.is_none());
-                }
-                this.state.statements += 1;
-                if !this.b.is_reachable() || this.is_exhausted() {
-                    return;
-                }
+                let condition = source.condition.filter(|_| source.test_first || iteration > 0);
                 if count == Some(iteration) {
-                    if is_certain && source.condition.is_some() {
+                    let goes_on = this.tentatively(|this| {
+                        let holds = this.scalar(condition?);
+                        this.b.truth(holds)
+                    });
+                    if goes_on == Some(true) {
                         let message = format!("`[unroll({iteration})]` ends this loop early");
                         this.report(Diagnostic::warning(source.span, message).in_group("unroll"));
                     }
+                    return condition.into_iter().for_each(|condition| this.evaluate(condition));
+                }
+                let is_certain = condition.is_none_or(|it| this.leave_unless(it, end));
+                undecided += u32::from(!is_certain && count.is_none());
+                this.state.statements += 1;
+                if !this.b.is_reachable() || this.is_exhausted() {
                     return;
                 }
                 // An attempt that will be repeated need not pay for long loops.
