@@ -13,15 +13,20 @@ pub fn function(types: &Types, function: &Function) -> String {
     let mut mangler = Mangler::new(types, "\x01?");
     mangler.qualified(function.name.as_str(), &function.scope);
     mangler.text += if function.owner.is_some() { "QAA" } else { "YA" };
-    if !matches!(types[function.result], Type::Void | Type::Scalar(_)) {
-        mangler.text += "?A";
-    }
+    mangler.text += match types[function.result] {
+        Type::Void => "",
+        Type::Array(..) => "$$B",
+        _ if function.modifiers.contains(Modifiers::CONST) => "?B",
+        Type::Scalar(_) => "",
+        _ => "?A",
+    };
     mangler.ty(function.result);
-    let parameters = &function.parameters[usize::from(function.owner.is_some())..];
+    let parameters = function.written_parameters();
     let mut seen = Vec::new();
     for parameter in parameters {
-        let is_array = matches!(types[parameter.ty], Type::Array(..));
-        let relevant = if is_array { Modifiers::OUT | Modifiers::CONST } else { Modifiers::OUT };
+        let is_aggregate = matches!(types[parameter.ty], Type::Array(..) | Type::Struct(_));
+        let relevant =
+            if is_aggregate { Modifiers::OUT | Modifiers::CONST } else { Modifiers::OUT };
         let key = (types.plain(parameter.ty), parameter.modifiers & relevant);
         if let Some(index) = seen.iter().position(|&other| other == key) {
             mangler.text += &index.to_string();

@@ -86,6 +86,9 @@ fn exports_have_the_names_that_dxc_gives_them() {
         export Light Make(half h, min16float m, double d, uint64_t w) { return (Light)(float)(h + m + d + w); }
         export int Same(int v) { return v; }
         export uint2 Same(uint2 v) { return v.yx; }
+        typedef int Pair[2];
+        export Pair Both(const Light a, Light b, const Light c) { Pair p = { a.at.x, b.at.y * c.at.z }; return p; }
+        export const float Fixed() { return 1; }
         export void Nothing() {}";
     from_model(3, source, "lib");
 }
@@ -93,9 +96,9 @@ fn exports_have_the_names_that_dxc_gives_them() {
 #[test]
 fn functions_of_other_libraries_are_listed() {
     let source = r#"RWBuffer<float> values : register(u0);
-        float Elsewhere(float2 at, inout int count);
+        float Elsewhere(float2 at, inout int count, float grid[2][3]);
         float NeverCalled();
-        [shader("raygeneration")] void Start() { int count = 1; values[count] = Elsewhere(values[0], count); }"#;
+        [shader("raygeneration")] void Start() { int count = 1; values[count] = Elsewhere(values[0], count, (float[2][3])2); }"#;
     let [ours, theirs] = both(source, "-T lib_6_3");
     assert_eq!(runtime_names(&ours), runtime_names(&theirs));
 }

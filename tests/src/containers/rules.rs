@@ -34,6 +34,7 @@ fn endless_loops() {
 #[test]
 fn resources_that_are_not_settled() {
     in_pixel_shader("Texture2D t = map; if (u.x) t = maps[1]; a = t[u.xy];", "one global resource");
+    in_pixel_shader("Texture2D t; a = t.Sample(filter, a.xy);", "resource");
     in_pixel_shader("list.IncrementCounter(); list.DecrementCounter();", "not both");
 }
 

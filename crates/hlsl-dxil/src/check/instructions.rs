@@ -53,8 +53,19 @@ impl Checker<'_> {
             inst.kind,
             Kind::Binary(_) | Kind::Compare(_) | Kind::Cast(_) | Kind::Select | Kind::Address
         );
-        if is_arithmetic && operands.iter().any(|&operand| function[operand].kind == Kind::Undef) {
-            self.error(inst.span, "this reads an uninitialised value");
+        for source in operands.iter().map(|&operand| &function[operand]) {
+            match (source.kind, source.ty) {
+                (Kind::Undef | Kind::Uninitialized, Type::Handle) => {
+                    self.error(
+                        inst.span,
+                        "this uses a local resource that stands for no global one",
+                    );
+                }
+                (Kind::Undef | Kind::Uninitialized, _) if is_arithmetic => {
+                    self.error(inst.span, "this reads an uninitialised value");
+                }
+                _ => {}
+            }
         }
         if let Some(need) = need(self.shader.resources, function, value, self.stage_of(facts)) {
             self.require(need.minor, inst.span, need);

@@ -90,24 +90,20 @@ impl Checker<'_> {
         }
     }
 
+    /// As in the validator, the order within one block does not matter.
     fn mesh(&mut self, facts: &Facts) {
-        let counts = self.only_call(facts, Op::SetMeshOutputCounts);
-        let before = counts.map(|(block, _)| reached_without(&facts.graph, block));
-        for (id, block) in facts.graph.blocks.iter() {
-            let mut is_counted = before.as_ref().is_some_and(|before| !before.contains(id))
-                && counts.is_some_and(|counts| counts.0 != id);
-            for &value in &block.insts {
-                match facts.function[value].kind {
-                    Kind::Op(Op::SetMeshOutputCounts, _) => is_counted = true,
-                    Kind::Op(
-                        Op::StoreVertexOutput | Op::StorePrimitiveOutput | Op::EmitIndices,
-                        _,
-                    ) if !is_counted => {
-                        return self.error_at(facts, value, "`SetMeshOutputCounts` must be called on every path that leads to an output");
-                    }
-                    _ => {}
-                }
-            }
+        use Op::*;
+        let counts = self.only_call(facts, SetMeshOutputCounts);
+        let uncounted = counts.map(|(block, _)| reached_without(&facts.graph, block));
+        let is_output = |&&value: &&Value| {
+            let kind = facts.function[value].kind;
+            matches!(kind, Kind::Op(StoreVertexOutput | StorePrimitiveOutput | EmitIndices, _))
+        };
+        let blocks = facts.graph.blocks.iter();
+        let early = blocks.filter(|(id, _)| uncounted.as_ref().is_none_or(|all| all.contains(*id)));
+        if let Some(&output) = early.flat_map(|(_, block)| &block.insts).find(is_output) {
+            let message = "`SetMeshOutputCounts` must be called on every path to an output";
+            self.error_at(facts, output, message);
         }
     }
 

@@ -3,7 +3,8 @@
 use cranelift_entity::SecondaryMap;
 use hlsl_ir::op::Effect;
 use hlsl_ir::{
-    self as ir, BasicBlock, Function, FunctionId, Kind, Space, Terminator, Type, VariableId,
+    self as ir, BasicBlock, Cast, Function, FunctionId, Kind, Shape, ShapeId, Space, Terminator,
+    Type, VariableId,
 };
 use hlsl_sema::hir::BranchHint;
 use smallvec::SmallVec;
@@ -49,10 +50,26 @@ impl BodyTranslator<'_, '_> {
         for &id in &self.facts.variables {
             let variable = &shader.module.variables[id];
             if variable.space == Space::Local {
-                let (ty, one) = (self.outer.shape(variable.shape), self.outer.module.i32(1));
-                self.locals[id] = Some(self.body.alloca(ty, one, shader.alignment(variable.shape)));
+                self.locals[id] = Some(self.allocate(variable.shape));
             }
         }
+    }
+
+    /// Only a struct may hold an array of arrays, so one that a library passes on is a flat one.
+    fn allocate(&mut self, shape: ShapeId) -> Value {
+        let shader = self.outer.shader;
+        let (mut element, mut count, mut depth) = (shape, 1, 0);
+        while let Shape::Array(inner, length) = shader.module.shapes[element] {
+            (element, count, depth) = (inner, count * length, depth + 1);
+        }
+        let (ty, one) = (self.outer.shape(shape), self.outer.module.i32(1));
+        if depth < 2 {
+            return self.body.alloca(ty, one, shader.alignment(shape));
+        }
+        let element = self.outer.shape(element);
+        let types = &mut self.outer.module.types;
+        let flat = self.body.alloca(types.array(element, count), one, shader.alignment(shape));
+        self.body.cast(Cast::Bitcast, flat, types.pointer(ty, 0))
     }
 
     fn blocks(&mut self) {
