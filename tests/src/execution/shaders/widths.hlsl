@@ -22,6 +22,8 @@ void main() {
     uint16_t small = uint16_t(U(0x1fffe));
     small += uint16_t(5);
     put(int3(small, int16_t(U(0x8001)), int16_t(I(-8)) >> int16_t(1))); // = 3 -32767 -4
+    put(countbits(int16_t3(I(0), I(0x0f0f), I(-1)))); // = 0 8 16
+    put(uint2(firstbithigh(uint16_t(U(40))), firstbitlow(int16_t(I(-8))))); // = 5 3
     put(int4(unpack_s8s16(U(0x7f64ff80)))); // = -128 -1 100 127
     put(uint3(sizeof(half3), sizeof(double2), sizeof(uint16_t))); // = 6 16 2
 }
