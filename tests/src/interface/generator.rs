@@ -182,7 +182,9 @@ impl Writer<'_> {
 
     fn maybe_array(&mut self, mut shape: Shape) -> Shape {
         for _ in 0..2 {
-            if self.one_in(5) {
+            // DXC cannot disassemble a structured buffer array of two dimensions.
+            let is_done = shape.before.contains("Structured") && !shape.after.is_empty();
+            if !is_done && self.one_in(5) {
                 let length = self.rng.u8(1..=3);
                 shape.after = format!("[{length}]{}", shape.after);
                 let indices = [0, self.rng.u8(..length)];

@@ -24,6 +24,14 @@ fn constants_keep_within_rows() {
 }
 
 #[test]
+fn a_matrix_in_a_struct_is_aligned_by_the_default_orientation_as_in_dxc() {
+    let layout =
+        |matrix| layout(&format!("struct S {{ int a; {matrix} m; }}; ConstantBuffer<S> B;"));
+    assert_eq!(layout("row_major int1x2"), "a=0 m=16 size=24");
+    assert_eq!(layout("row_major int2x1"), "a=0 m=4 size=24");
+}
+
+#[test]
 fn structured_elements_are_laid_out_as_in_c() {
     assert_eq!(
         layout(&format!(

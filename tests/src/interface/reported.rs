@@ -35,6 +35,12 @@ fn a_one_by_one_matrix_packs_like_a_scalar() {
 }
 
 #[test]
+fn a_matrix_is_read_where_its_layout_says_though_it_starts_no_row() {
+    let buffer = "struct S { int a; row_major int3x1 m; }; ConstantBuffer<S> B;";
+    assert_eq!(results(&storing(buffer, &["B.m._11", "B.m._31", "B.m[B.a + 1].x"])), [1, 9, 5]);
+}
+
+#[test]
 fn a_scalar_fills_the_row_of_a_vector_or_an_arrays_last_element() {
     let buffer = "cbuffer B { float2 a; int3 b; int c; int3 d[3]; int e; }";
     let source = storing(buffer, &["c", "d[2].y", "e"]);

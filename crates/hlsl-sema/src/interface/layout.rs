@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use crate::Program;
 use crate::types::{Field, Scalar, StructId, Type, TypeId, Types};
 
 /// The size of a constant buffer's row.
@@ -45,12 +46,19 @@ pub struct BitField {
 #[derive(Debug)]
 pub struct Layouts<'a> {
     types: &'a Types,
+    /// The orientation of matrices that state none.
+    row_major: bool,
     structs: Vec<[OnceLock<StructLayout>; 2]>,
 }
 
 impl<'a> Layouts<'a> {
+    /// Enough for [`Packing::Natural`], which no option changes.
     pub fn new(types: &'a Types) -> Self {
-        Self { types, structs: vec![Default::default(); types.structs.len()] }
+        Self { types, row_major: false, structs: vec![Default::default(); types.structs.len()] }
+    }
+
+    pub(super) fn of(program: &'a Program) -> Self {
+        Self { row_major: program.options.row_major, ..Self::new(&program.types) }
     }
 
     /// In rows, nothing pads the end: not after an array's last element, nor a struct's last field.
@@ -191,8 +199,16 @@ impl<'a> Layouts<'a> {
                 return FieldLayout { offset: 0, bits: Some(bits) };
             }
         }
+        // DXC decides whether a matrix in a struct starts a row by the default orientation.
+        let aligned_as = match self.types[field.ty] {
+            Type::Matrix { scalar, rows, columns, .. } if self.row_major => {
+                TypeId::matrix(scalar, columns, rows)
+            }
+            Type::Matrix { .. } => self.types.plain(field.ty),
+            _ => field.ty,
+        };
         let offset =
-            self.next_offset(layout.size, field.ty, self.vectors(field.ty).bytes(), packing);
+            self.next_offset(layout.size, aligned_as, self.vectors(field.ty).bytes(), packing);
         layout.size = offset.saturating_add(self.size(field.ty, packing));
         layout.alignment = layout.alignment.max(self.alignment(field.ty, packing));
         FieldLayout { offset, bits }

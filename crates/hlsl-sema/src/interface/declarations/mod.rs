@@ -19,7 +19,7 @@ use crate::types::{Type, TypeId};
 /// Checks the annotations of every global, buffer, field and parameter, used or not.
 pub fn check_declarations(program: &Program) -> Vec<Diagnostic> {
     let mut check =
-        Check { program, layouts: Layouts::new(&program.types), diagnostics: Vec::new() };
+        Check { program, layouts: Layouts::of(program), diagnostics: Vec::new() };
     for global in program.globals.values() {
         check.global(global);
     }

@@ -33,7 +33,7 @@ impl<'a> Resources<'a> {
     pub fn new(program: &'a Program) -> Self {
         let mut resources = Self {
             program,
-            layouts: Layouts::new(&program.types),
+            layouts: Layouts::of(program),
             all: PrimaryMap::new(),
             runs: Vec::new(),
             of_global: SecondaryMap::with_capacity(program.globals.len()),
