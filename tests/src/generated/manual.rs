@@ -19,5 +19,11 @@ fn the_manuals_examples_run() {
     let examples = blocks("rust");
     assert!(examples.len() > 5);
     let body: String = examples.iter().map(|example| format!("{{\n{example}}}\n")).collect();
-    Package::new(&metadata, &files).run(&body);
+    let package = Package::new(&metadata, &files);
+    package.run(&body);
+    let flags = ["--edition=2024", "--document-private-items", "-Dwarnings"];
+    assert_eq!(
+        package.rustc("rustdoc", "documented.rs", "include!(\"out/hlsl.rs\");", &flags),
+        Ok(())
+    );
 }

@@ -3,6 +3,7 @@
 mod adapters;
 mod bindings;
 mod layouts;
+mod linking;
 mod manual;
 mod names;
 mod package;

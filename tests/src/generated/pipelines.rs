@@ -1,4 +1,4 @@
-//! Root signatures, input layouts and linking.
+//! Root signatures and input layouts.
 
 use super::package::{Package, assert_says, bytes};
 use crate::support::{dxc, parts};
@@ -196,23 +196,6 @@ fn more_than_64_dwords_is_an_error() {
         &Package::errors("", &[("a.hlsl", &source(written, 1))]),
         &["takes 65", "a.hlsl:2"],
     );
-}
-
-#[test]
-fn stages_that_do_not_link_are_an_error() {
-    for (inputs, message) in [
-        ("float2 uv : UV, float3 n : TANGENT", "reads TANGENT0, but 'VSMain' does not write it"),
-        ("float3 uv : UV", "writes only 2 of its 3 components"),
-        ("uint2 uv : UV", "writes it with another type"),
-        ("float3 n : NORMAL", "writes it to register 2.x, not 1.x"),
-    ] {
-        let source = format!(
-            "struct Out {{ float4 at : SV_Position; float2 uv : UV; float3 n : NORMAL; }};
-             Out VSMain() {{ return (Out)0; }}
-             float4 PSMain(float4 at : SV_Position, {inputs}) : SV_Target {{ return at; }}"
-        );
-        assert_says(&Package::errors("", &[("a.hlsl", &source)]), &[message, "a.hlsl:3"]);
-    }
 }
 
 #[test]

@@ -136,6 +136,29 @@ fn bit_fields_keep_their_neighbours_and_their_sign() {
 }
 
 #[test]
+fn unusual_declarations_compile() {
+    let source = format!(
+        "template <typename T, int N> struct List {{ T items[N]; }};
+         struct Nothing {{}};
+         struct Material {{ Texture2D map; float4 tint; }};
+         struct Outer {{ struct {{ float a; }} inner; Nothing nothing; bool2x2 flags; }};
+         namespace units {{ struct Length {{ double metres; float error; }}; }}
+         cbuffer Twice {{ List<units::Length, 2> lengths; Outer outer; }};
+         cbuffer Twice {{ float1x1 second; }};
+         cbuffer Hollow {{}};
+         tbuffer Table {{ float4 rows[3]; }};
+         Material material;
+         StructuredBuffer<Nothing> nothings;
+         ConsumeStructuredBuffer<RayDesc> rays;
+         {MAIN} {{ result.Store(0, second + rows[1].x + material.tint.x + rays.Consume().TMin); }}"
+    );
+    Package::new("", &[("a.hlsl", &source)]).run(
+        "assert_eq!([size_of::<a::UnitsLength>(), size_of::<a::ListUnitsLength2>()], [12, 28]);
+         assert_eq!([size_of::<a::Globals>(), size_of::<a::Table>(), size_of::<a::RayDesc>()], [16, 48, 32]);",
+    );
+}
+
+#[test]
 fn every_half_survives_the_trip_through_f32() {
     Package::new("", &[("a.hlsl", &format!("{MAIN} {{}}"))]).run(
         "use hlsl::Half;
