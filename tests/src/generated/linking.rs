@@ -62,7 +62,10 @@ fn a_mesh_shader_links_by_semantics_alone() {
             struct Face {{ uint id : MATERIAL; }};
             [outputtopology("triangle")] [numthreads(1, 1, 1)]
             void MSMain(out vertices Corner corners[3], out primitives Face faces[1], out indices uint3 all[1]) {{
-                SetMeshOutputCounts(0, 0);
+                SetMeshOutputCounts(3, 1);
+                corners[0] = (Corner)0;
+                faces[0].id = 0;
+                all[0] = 0;
             }}
             float4 PSMain(float4 color : COLOR, nointerpolation uint id : {semantic}) : SV_Target {{
                 return color * id;
