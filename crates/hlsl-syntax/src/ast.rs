@@ -399,11 +399,11 @@ pub enum ExprKind {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Literal {
     Bool(bool),
-    /// `long` is set by `l` and by `ll`.
+    /// `longs` counts the letters `l` in its suffix.
     Int {
         value: u64,
         unsigned: bool,
-        long: bool,
+        longs: u8,
         decimal: bool,
     },
     Float(f64, FloatSuffix),

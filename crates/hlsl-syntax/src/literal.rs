@@ -23,12 +23,12 @@ fn split_digits(text: &str, radix: u32) -> (&str, &str) {
 }
 
 fn integer(digits: &str, radix: u32, suffix: &str) -> Result<Literal, String> {
-    let (unsigned, long) = match suffix {
-        "" => (false, false),
-        "u" | "U" => (true, false),
-        "l" | "L" | "ll" | "LL" => (false, true),
+    let (unsigned, longs) = match suffix {
+        "" => (false, 0),
+        "u" | "U" => (true, 0),
+        "l" | "L" | "ll" | "LL" => (false, suffix.len() as u8),
         _ if ["ul", "lu", "ull", "llu"].iter().any(|known| suffix.eq_ignore_ascii_case(known)) => {
-            (true, true)
+            (true, suffix.len() as u8 - 1)
         }
         "f" | "F" | "h" | "H" => {
             return Err(format!(
@@ -38,7 +38,7 @@ fn integer(digits: &str, radix: u32, suffix: &str) -> Result<Literal, String> {
         _ => return Err(format!("invalid suffix '{suffix}' on integer constant")),
     };
     match u64::from_str_radix(digits, radix) {
-        Ok(value) => Ok(Literal::Int { value, unsigned, long, decimal: radix == 10 }),
+        Ok(value) => Ok(Literal::Int { value, unsigned, longs, decimal: radix == 10 }),
         Err(_) if digits.is_empty() => Err("integer constant has no digits".into()),
         Err(_) => Err(match digits.chars().find(|digit| !digit.is_digit(radix)) {
             Some(digit) => format!("invalid digit '{digit}' in octal constant"),

@@ -165,11 +165,25 @@ impl Scopes {
     /// Looks from `scope` outwards, and says in which scope the search ended.
     pub fn find(&self, scope: ScopeId, query: Query) -> Option<(Entities, ScopeId)> {
         let mut found = Entities::new();
-        let last = self.ancestors(scope).find(|&scope| {
-            self.collect(scope, query, &mut found, &mut SmallVec::new());
-            !found.is_empty()
-        })?;
-        Some((found, last))
+        let mut nominated = SmallVec::<[ScopeId; 4]>::new();
+        for id in self.ancestors(scope) {
+            if matches!(self[id].kind, ScopeKind::Struct(_)) {
+                self.collect(id, query, &mut found, &mut SmallVec::new());
+            } else {
+                self.collect_own(id, query, &mut found);
+                nominated.extend(self.imports(id, query));
+                // The names of a `using namespace` count where the namespace and its user meet.
+                for &namespace in
+                    nominated.iter().filter(|&&it| self.ancestors(it).any(|outer| outer == id))
+                {
+                    self.collect(namespace, query, &mut found, &mut SmallVec::new());
+                }
+            }
+            if !found.is_empty() {
+                return Some((found, id));
+            }
+        }
+        None
     }
 
     /// Looks in `scope` and in what it imports.
@@ -186,26 +200,37 @@ impl Scopes {
         found: &mut Entities,
         seen: &mut SmallVec<[ScopeId; 4]>,
     ) {
-        let scope = &self[id];
         let before = found.len();
+        self.collect_own(id, query, found);
+        // A member hides those of the bases.
+        if found.len() > before && self[id].kind != ScopeKind::Namespace {
+            return;
+        }
+        for imported in self.imports(id, query) {
+            if !seen.contains(&imported) {
+                seen.push(imported);
+                self.collect(imported, query, found, seen);
+            }
+        }
+    }
+
+    fn collect_own(&self, id: ScopeId, query: Query, found: &mut Entities) {
         for &Declared { entity, span } in self.own(id, query.name) {
-            let is_visible = scope.kind != ScopeKind::Namespace || span.first <= query.position;
+            let is_visible = self[id].kind != ScopeKind::Namespace || span.first <= query.position;
             let is_wanted =
                 !query.types_only || entity.is_type_or_namespace() || entity == Entity::Invalid;
             if is_visible && is_wanted && !found.contains(&entity) {
                 found.push(entity);
             }
         }
-        // A member hides those of the bases.
-        if found.len() > before && scope.kind != ScopeKind::Namespace {
-            return;
-        }
-        for &(position, imported) in &scope.imports {
-            if position <= query.position && !seen.contains(&imported) {
-                seen.push(imported);
-                self.collect(imported, query, found, seen);
-            }
-        }
+    }
+
+    fn imports(&self, id: ScopeId, query: Query) -> impl Iterator<Item = ScopeId> {
+        self[id]
+            .imports
+            .iter()
+            .filter(move |import| import.0 <= query.position)
+            .map(|import| import.1)
     }
 
     /// The names that the scopes declare before `position`, in no order.

@@ -106,6 +106,7 @@ impl Checker<'_> {
                 {
                     Some(TypeId::matrix(Scalar::Int, rows.min(r), columns.min(c)))
                 }
+                (Type::Scalar(_), _) => types.shape(ty).map(|_| types.with_scalar(ty, Scalar::Int)),
                 _ => types.shape(ty).and(self.meet(met, ty, Scalar::Int)),
             }
         })

@@ -27,15 +27,20 @@ impl Checker<'_> {
             }
             Literal::Bool(value) => (Constant::Bool(value), Scalar::Bool),
             Literal::Char(value) => (Constant::Int(value.into()), Scalar::Int),
-            Literal::Int { value, unsigned, long, decimal } => {
-                let scalar = match i64::try_from(value) {
-                    Ok(_) if unsigned && !long && u32::try_from(value).is_ok() => Scalar::UInt,
-                    Ok(_) if long && !unsigned => Scalar::Int64,
-                    Ok(value) if !unsigned && conforms => fitting(value, !decimal),
-                    Ok(_) if !unsigned => Scalar::LiteralInt,
-                    _ => Scalar::UInt64,
+            Literal::Int { value, unsigned, longs, decimal } => {
+                let value = value as i64;
+                let scalar = match longs {
+                    0 if !conforms && !unsigned => Scalar::LiteralInt,
+                    // Before 202x, only `ll` makes room for 64 bits.
+                    0 | 1 if !conforms && (unsigned || !decimal) => Scalar::UInt,
+                    1 if !conforms => Scalar::Int,
+                    _ if conforms && value < 0 => Scalar::UInt64,
+                    0 if unsigned => fitting(value, true).to_unsigned(),
+                    0 => fitting(value, !decimal),
+                    _ if unsigned => Scalar::UInt64,
+                    _ => Scalar::Int64,
                 };
-                (Constant::Int(value as i64), scalar)
+                (Constant::int(value, scalar), scalar)
             }
             Literal::Float(value, suffix) => {
                 let scalar = match suffix {

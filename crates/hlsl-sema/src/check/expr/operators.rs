@@ -193,8 +193,7 @@ impl<'a> Checker<'a> {
             let [from, to] = [from, to].map(|ty| types.with_scalar(ty, scalar));
             self.conversion(from, to, super::convert::Mode::Implicit).is_some()
         };
-        let shape = match (types[a], types[b]) {
-            (Type::Scalar(_) | Type::Enum(_), _) => b,
+        let shape = match () {
             _ if count_b == 1 => a,
             _ if count_a == 1 => b,
             _ if count_a <= count_b && fits(b, a) => a,
@@ -271,7 +270,14 @@ impl<'a> Checker<'a> {
         span: Span,
     ) -> Checked<ExprId> {
         if !self.is_2021() && self.ty(yes) != TypeId::VOID {
-            return self.select(condition, yes, no, span);
+            let selected = self.select(condition, yes, no, span)?;
+            // Both operands are evaluated, unless the condition is a constant.
+            return Ok(match self.program.exprs[selected].kind {
+                ExprKind::Select(test, yes, no) if self.constant_value(test).is_some() => {
+                    self.choice(test, yes, no, span)
+                }
+                _ => selected,
+            });
         }
         let condition = self.scalar_condition(
             condition,

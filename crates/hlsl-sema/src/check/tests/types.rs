@@ -29,6 +29,11 @@ fn operands_meet_in_dxcs_types() {
             ("b ? 1 : 0.5", "float"),
             ("0xFFFFFFFF", "uint"),
             ("1 << 40", "int64_t"),
+            ("1l", "int"),
+            ("0x1l", "uint"),
+            ("1ull", "uint64_t"),
+            ("f * f1", "float"),
+            ("std::is_same<int, int>::value", "bool"),
         ],
     );
 }
@@ -43,6 +48,8 @@ fn literals_have_types_of_their_own_in_202x() {
             ("4294967295", "int64_t"),
             ("0xFFFFFFFF", "uint"),
             ("1 << 40", "int"),
+            ("1l", "int64_t"),
+            ("5000000000u", "uint64_t"),
         ],
     );
 }
@@ -136,4 +143,26 @@ fn orientation_comes_from_the_modifier_then_the_pragma_then_the_option() {
     let (program, _) = check_with(source, Options { row_major: true, ..Options::default() });
     let names: Vec<_> = program.globals.values().map(|it| program.types.name(it.ty)).collect();
     assert_eq!(names, ["row_major float2x2", "float2x2", "float2x2", "row_major float2x2"]);
+}
+
+#[test]
+fn a_using_directive_does_not_hide_nearer_names() {
+    let source = "namespace a { static const int x = 1; int2 f(int); } int3 f(float);
+        void main() {
+            const int x = 2;
+            { using namespace a; _Static_assert(x == 2, \"\"); int3 both = f(1.0) + f(1).xyx; }
+        }";
+    assert_eq!(messages(source, Options::default()), [""; 0]);
+}
+
+#[test]
+fn minimum_precision_types_are_told_apart_until_overloads_are_chosen() {
+    let declarations =
+        "int1 pick(half); int2 pick(min16float); int3 pick(min10float); min16float m;";
+    let native = Options { native_16bit: true, ..Options::default() };
+    assert_types(
+        declarations,
+        native,
+        &[("pick(m)", "int2"), ("pick((min10float)m)", "int3"), ("m", "half")],
+    );
 }
