@@ -10,6 +10,7 @@ use hlsl_sema::{ShaderModel, Stage};
 
 use crate::Shader;
 use crate::analysis::flags::texel_offsets;
+use crate::shader::handle_type;
 
 /// The lowest shader model that has everything in the module and its entry points.
 pub fn minimum_model(
@@ -89,6 +90,12 @@ pub(crate) fn need(
         }
         Kind::Op(Op::RawBufferLoad | Op::RawBufferStore, overload) => {
             (overload?.bits() == 64).then_some((3, "a 64-bit buffer access"))?
+        }
+        Kind::Op(Op::CalculateLod, _)
+            if handle_type(resources, function, function.operands(value)[1])
+                .is_some_and(|sampler| sampler.comparison) =>
+        {
+            (8, "a level of detail for a `SamplerComparisonState`")
         }
         Kind::Op(op, overload) => {
             let minor = op.minimum_model(overload, stage).minor;

@@ -2,11 +2,11 @@
 
 use hlsl_ir::op::Prim;
 use hlsl_ir::{Function, Kind, Role, Shape, ShapeId, Value};
+use hlsl_sema::interface::{EntryPoint, Resources};
 use hlsl_sema::types::{Handle, Scalar};
 use hlsl_sema::{Program, Stage};
 
 use crate::Shader;
-use hlsl_sema::interface::EntryPoint;
 
 impl<'a> Shader<'a> {
     pub(crate) fn program(&self) -> &'a Program {
@@ -48,13 +48,8 @@ impl<'a> Shader<'a> {
         Self::entry_index(function).map(|index| &self.entries[index])
     }
 
-    /// The type of the resource that a handle stands for. `None` if the code does not settle it.
     pub(crate) fn handle_type(&self, function: &Function, handle: Value) -> Option<&'a Handle> {
-        match function[handle].kind {
-            Kind::Handle { resource, .. } => Some(&self.resources[resource].handle),
-            Kind::HeapHandle { declared, .. } => self.program().types.handle(declared),
-            _ => None,
-        }
+        handle_type(self.resources, function, handle)
     }
 
     /// The bytes of a scalar in memory, which is also its alignment.
@@ -84,6 +79,19 @@ impl<'a> Shader<'a> {
                 aligned(fields.iter().fold(0, place), shape)
             }
         }
+    }
+}
+
+/// The type of the resource that a handle stands for. `None` if the code does not settle it.
+pub(crate) fn handle_type<'a>(
+    resources: &'a Resources,
+    function: &Function,
+    handle: Value,
+) -> Option<&'a Handle> {
+    match function[handle].kind {
+        Kind::Handle { resource, .. } => Some(&resources[resource].handle),
+        Kind::HeapHandle { declared, .. } => resources.program.types.handle(declared),
+        _ => None,
     }
 }
 

@@ -156,6 +156,7 @@ fn what_came_with_6_7() {
 
 #[test]
 fn what_came_with_6_8() {
+    came_with(8, &pixel("", "", "return depth.CalculateLevelOfDetail(less, a.xy);"), "ps");
     came_with(8, &pixel("", "", "return depth.SampleCmpBias(less, a.xy, a.z, a.w);"), "ps");
     came_with(8, &pixel("", "", "return depth.SampleCmpGrad(less, a.xy, a.z, a.xy, a.zw);"), "ps");
     came_with(8, "float4 main(int v : SV_StartVertexLocation) : SV_Position { return v; }", "vs");

@@ -186,17 +186,19 @@ impl Generator<'_> {
             callee = self.place(random, access, depth, &|ty| ty == owner)?.text + "." + &callee;
         }
         let mut arguments = Vec::new();
-        for (direction, ty) in &function.parameters {
+        let last_lent = function.parameters.iter().rposition(|each| each.0 != Direction::In);
+        for (at, (direction, ty)) in function.parameters.iter().enumerate() {
             arguments.push(match direction {
                 Direction::In => self.argument(random, ty, depth),
-                _ => self.lent(random, ty, depth)?,
+                _ => self.lent(random, ty, Some(at) == last_lent, depth)?,
             });
         }
         Some(format!("{callee}({})", arguments.join(", ")))
     }
 
     /// A place for an `out` or `inout` parameter, at times a swizzle or of another scalar type.
-    fn lent(&mut self, random: &mut Rng, ty: &Type, depth: u32) -> Option<String> {
+    /// Only the last is a swizzle: DXC writes those back after the others, not from left to right.
+    fn lent(&mut self, random: &mut Rng, ty: &Type, is_last: bool, depth: u32) -> Option<String> {
         use Scalar::{Bool, Float, Int};
         let random = &mut random.fork();
         let Type::Numeric(Numeric(scalar, shape)) = *ty else {
@@ -207,7 +209,8 @@ impl Generator<'_> {
             let Type::Numeric(Numeric(own, from)) = *each else { return false };
             let keeps_range =
                 matches!((own, scalar), (Bool, _) | (_, Bool) | (Int, Float) | (Float, Int));
-            let is_part = !matches!(shape, Shape::Matrix(..)) && from.count() > shape.count();
+            let is_part =
+                is_last && !matches!(shape, Shape::Matrix(..)) && from.count() > shape.count();
             (own == scalar || is_mixed && keeps_range) && (from == shape || is_part)
         };
         let place = self.place(random, Access::Lend, depth, &accepts)?;
