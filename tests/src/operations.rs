@@ -222,6 +222,7 @@ fn misused_operations_are_refused_where_they_stand() {
         ("InterlockedAdd(pairs[0].x, 1);", "a typed resource of scalars"),
         ("x = EvaluateAttributeCentroid(x + 1);", "input of the pixel shader, unchanged"),
         ("x = GetAttributeAtVertex(own, 1);", "input of the pixel shader, unchanged"),
+        ("own = AddUint64(own, own);", "takes `uint2` or `uint4`"),
         ("ProcessIsolineTessFactors(x, x, x, x);", "needs a hull shader"),
     ] {
         let source = format!(

@@ -84,7 +84,7 @@ impl Module {
             } else if let Some((name, rest)) =
                 line.split_once(" = ").filter(|_| line.starts_with('@'))
             {
-                module.globals.push((name.into(), parser.line(rest)));
+                module.globals.push((name.into(), parser.line(&format!("variable {rest}"))));
             } else if let [";", .., format, _, range, place, _] =
                 line.split_whitespace().collect::<Vec<_>>()[..]
             {

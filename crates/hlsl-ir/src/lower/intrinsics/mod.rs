@@ -86,6 +86,10 @@ impl Lowerer<'_> {
         let scalar = first.and_then(|ty| self.types.scalar(ty)).unwrap_or(Scalar::UInt);
         let b = &mut self.b;
         match (intrinsic, values) {
+            (AddUint64, &[x, _]) if x.len() % 2 != 0 => {
+                self.error("`AddUint64` takes `uint2` or `uint4`: pairs of a low and a high word");
+                x.into()
+            }
             (Barrier, &[&[memory], &[semantics]]) => {
                 let is_handle = b.ty(memory) == crate::Type::Handle;
                 let op =

@@ -5,7 +5,7 @@ use hlsl_sema::interface::{Component, PortKind};
 
 use crate::lower::place::{Dynamic, PortAddress};
 use crate::lower::{Leaves, Lowerer};
-use crate::op::{Op, Prim};
+use crate::op::Op;
 use crate::{BinaryOp, Predicate, Value};
 
 /// A leaf of a port, as far as its indices have been applied.
@@ -74,7 +74,7 @@ impl Lowerer<'_> {
                 if leaves.len() as u64 != self.types.leaf_count(port.ty) {
                     return self.error("the indices of a primitive must be written all at once");
                 }
-                let mut operands = [self.b.undef(Prim::I32); 4];
+                let mut operands = [self.b.u32(0); 4];
                 operands[0] = primitive;
                 for (&leaf, &value) in leaves.iter().zip(values) {
                     operands[1 + leaf as usize] = value;
