@@ -36,6 +36,20 @@ fn attributes_and_usual_names_mark_entry_points() {
 }
 
 #[test]
+fn a_looser_name_needs_all_its_semantics() {
+    let source = "struct Point { float4 at : AT; };
+        float4 mainQuad(float4 at : AT) : SV_Position { return at; }
+        float4 PShader() : SV_Target { return 0; }
+        Point VSParticles(Point p) { return p; }
+        float4 mainLight(float4 unconnected) : SV_Target { return unconnected; }
+        float4 shade() : SV_Target { return 0; }";
+    assert_eq!(
+        containers(source, &in_file("BlitPixelShader")),
+        "mainQuad:vs_6_0 PShader:ps_6_0 VSParticles:vs_6_0"
+    );
+}
+
+#[test]
 fn a_files_name_tells_the_stage_of_main() {
     for stem in ["BlurPS", "objectPS_simple", "sky.frag"] {
         assert_eq!(containers(MAIN, &in_file(stem)), "main:ps_6_0", "{stem}");

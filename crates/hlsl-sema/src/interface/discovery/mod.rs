@@ -51,28 +51,33 @@ pub fn discover(
     }
 }
 
-/// `main` and `VSMain` are entry points by name alone. `ShadowVS` is one if it also has all the
-/// semantics that a vertex shader needs.
+/// `main` and `VSMain` are entry points by name alone. `ShadowVS`, `mainBlur` and `PShader` are if
+/// they also have all the semantics that their stage needs.
 fn has_entry_name(types: &Types, function: &Function) -> bool {
     let name = function.name.as_str();
     let says_main = name.as_bytes().windows(4).any(|word| word.eq_ignore_ascii_case(b"main"));
-    if says_main {
-        let hints = Hints::of(name);
-        if name.eq_ignore_ascii_case("main") || hints.is_stage_and_main() {
-            return true;
-        }
+    if says_main && (name.eq_ignore_ascii_case("main") || Hints::of(name).is_stage_and_main()) {
+        return true;
     }
-    let stage = if produces(types, function, SystemValue::Target) {
-        Stage::Pixel
-    } else if produces(types, function, SystemValue::Position) {
-        Stage::Vertex
-    } else {
-        return false;
-    };
-    Hints::of(name).names(stage)
-        && function.parameters.iter().all(|it| has_semantics(types, &it.annotations, it.ty))
-        && (function.result == TypeId::VOID
-            || has_semantics(types, &function.annotations, function.result))
+    let returns = function.result != TypeId::VOID;
+    let is_connected = (!returns || has_semantics(types, &function.annotations, function.result))
+        && function.parameters.iter().all(|it| has_semantics(types, &it.annotations, it.ty));
+    is_connected
+        && match stage_by_outputs(types, function) {
+            Some(stage) => Hints::of(name).fits(stage),
+            // It may feed a hull or geometry shader.
+            None => returns && Hints::of(name).abbreviated_stage() == Some(Stage::Vertex),
+        }
+}
+
+/// Among the stages that need no attribute.
+fn stage_by_outputs(types: &Types, function: &Function) -> Option<Stage> {
+    let signs = [
+        (SystemValue::Target, Stage::Pixel),
+        (SystemValue::Depth, Stage::Pixel),
+        (SystemValue::Position, Stage::Vertex),
+    ];
+    signs.into_iter().find(|sign| produces(types, function, sign.0)).map(|sign| sign.1)
 }
 
 /// Whether a function's result or `out` parameters have this semantic.
@@ -160,6 +165,8 @@ pub fn infer_stage(
     }
     let hints = [Hints::of(function.name.as_str()), Hints::of(file_stem)];
     let hinted = |stages: &[Stage]| hints.iter().find_map(|hints| hints.stage_among(stages));
+    // The stage of a `main` is for its file to say, and is not guessed.
+    let is_main = function.name.as_str() == "main";
     let attributes = &function.annotations.attributes;
     let implied = attributes.iter().filter_map(|it| stage_of_attribute(it.name.as_str()));
     let implies = |stage| implied.clone().any(|it| it == stage);
@@ -172,15 +179,17 @@ pub fn infer_stage(
             hinted(&[Stage::Compute, Stage::Amplification]).or(Some(Stage::Compute))
         }
         // The other stages need attributes. Naming one leads to an error that says which.
-        None => hinted(&[Stage::Vertex, Stage::Pixel])
+        None => hints[0]
+            .stage_among(&[Stage::Vertex, Stage::Pixel])
+            .or_else(|| stage_by_outputs(&program.types, function).filter(|_| !is_main))
+            .or_else(|| hinted(&[Stage::Vertex, Stage::Pixel]))
             .or_else(|| hints.iter().find_map(Hints::abbreviated_stage)),
     };
     stage.ok_or_else(|| unknown_stage(&program.types, function))
 }
 
 fn unknown_stage(types: &Types, function: &Function) -> Diagnostic {
-    let likely =
-        if produces(types, function, SystemValue::Position) { Stage::Vertex } else { Stage::Pixel };
+    let likely = stage_by_outputs(types, function).unwrap_or(Stage::Pixel);
     Diagnostic::error(function.span, format!("cannot tell which stage '{}' is for", function.name))
         .with_help(format!("write `[shader(\"{likely}\")]` before it"))
         .with_help(format!("or add `stage = \"{likely}\"` to a [[package.metadata.hlsl.shader]] table for this file in Cargo.toml"))

@@ -20,6 +20,7 @@ pub(super) struct Hints {
     /// By words such as `vertex`, which a name may also use for other reasons.
     spelled: Vec<Stage>,
     has_main: bool,
+    has_shader: bool,
     has_other_words: bool,
 }
 
@@ -35,7 +36,7 @@ impl Hints {
                 Some(stage) if word.len() == 2 => hints.abbreviated.push(stage),
                 Some(stage) => hints.spelled.push(stage),
                 None if lower == "main" => hints.has_main = true,
-                None if lower == "shader" => {}
+                None if lower == "shader" => hints.has_shader = true,
                 None => {
                     hints.abbreviated.extend(stage_ending_acronym(word));
                     hints.has_other_words = true;
@@ -50,8 +51,12 @@ impl Hints {
         self.has_main && !self.has_other_words && self.abbreviated.len() + self.spelled.len() == 1
     }
 
-    pub fn names(&self, stage: Stage) -> bool {
-        self.abbreviated.contains(&stage) || !self.has_other_words && self.spelled == [stage]
+    /// Whether it reads like the name of an entry point of this stage.
+    pub fn fits(&self, stage: Stage) -> bool {
+        self.has_main
+            || self.has_shader
+            || self.abbreviated.contains(&stage)
+            || !self.has_other_words && self.spelled == [stage]
     }
 
     pub fn stage_among(&self, stages: &[Stage]) -> Option<Stage> {
