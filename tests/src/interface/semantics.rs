@@ -125,6 +125,12 @@ fn an_entry_point_is_held_to_the_rules() {
         ),
         (
             "ps",
+            "min16uint main() : SV_Coverage { return 0; }",
+            "SV_Coverage",
+            "an SV_Coverage output must have 32 bits",
+        ),
+        (
+            "ps",
             "float4 main() : SV_Target8 { return 0; }",
             "SV_Target8",
             "'SV_Target8' is defined with semantic index 8, but only values 0 through 7 are supported",

@@ -27,9 +27,9 @@ impl Explicit {
         )
     }
 
-    /// DXC ignores the space of a resource declared between a `cbuffer`'s braces.
+    /// DXC puts every resource that is declared between a `cbuffer`'s braces in space 0.
     pub fn without_space(self) -> Self {
-        Self { space: self.register.and(Some(0)), ..self }
+        Self { space: Some(0), ..self }
     }
 
     fn of<'a>(annotations: impl Iterator<Item = &'a Register>) -> Self {

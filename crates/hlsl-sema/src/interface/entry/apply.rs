@@ -162,6 +162,9 @@ impl Builder<'_> {
         value
             .check_type(element.scalar, element.columns)
             .map_err(|message| Diagnostic::error(span, message))?;
+        if value == SystemValue::Coverage && point.is_output() && element.scalar.bits() < 32 {
+            return Err(Diagnostic::error(span, "an SV_Coverage output must have 32 bits"));
+        }
         element.scalar = value.element_scalar(element.scalar);
         if value.since().minor > 0 {
             self.require(value.since().minor, name, span);
