@@ -16,7 +16,8 @@ use crate::Program;
 use crate::hir::{Annotations, Global, Storage};
 use crate::types::{Type, TypeId};
 
-/// Checks the annotations of every global, buffer, field and parameter, used or not.
+/// Checks the annotations of every global, buffer, field and parameter, used or not. The instances of
+/// a template repeat its diagnostics.
 pub fn check_declarations(program: &Program) -> Vec<Diagnostic> {
     let mut check =
         Check { program, layouts: Layouts::of(program), diagnostics: Vec::new() };
@@ -29,28 +30,20 @@ pub fn check_declarations(program: &Program) -> Vec<Diagnostic> {
     }
     for definition in program.types.structs.values() {
         for field in &definition.fields {
-            check.no_registers(&field.annotations, Diagnostic::error);
-            check.no_pack_offset(&field.annotations);
-            check.semantics(&field.annotations, field.ty);
+            check.varying(&field.annotations, field.ty, Diagnostic::error);
         }
         check.payload_qualifiers(definition);
     }
     for function in program.functions.values() {
         for parameter in &function.parameters {
-            check.no_registers(&parameter.annotations, Diagnostic::warning);
-            check.no_pack_offset(&parameter.annotations);
-            check.semantics(&parameter.annotations, parameter.ty);
+            check.varying(&parameter.annotations, parameter.ty, Diagnostic::warning);
         }
-        check.no_registers(&function.annotations, Diagnostic::warning);
-        check.no_pack_offset(&function.annotations);
-        check.semantics(&function.annotations, function.result);
-        check.diagnostics.extend(check_shader_attributes(function));
+        check.varying(&function.annotations, function.result, Diagnostic::warning);
+        if !function.annotations.attributes.is_empty() {
+            check.diagnostics.extend(check_shader_attributes(function));
+        }
     }
-    // The instances of a template repeat its annotations.
-    let mut diagnostics = check.diagnostics;
-    diagnostics.sort_by(|a, b| (a.span, &a.message).cmp(&(b.span, &b.message)));
-    diagnostics.dedup();
-    diagnostics
+    check.diagnostics
 }
 
 struct Check<'a> {
@@ -66,6 +59,22 @@ impl Check<'_> {
 
     fn warn(&mut self, span: Span, message: impl Into<String>) {
         self.diagnostics.push(Diagnostic::warning(span, message));
+    }
+
+    /// A field, parameter or result, where only a semantic belongs. Most have nothing.
+    fn varying(
+        &mut self,
+        annotations: &Annotations,
+        ty: TypeId,
+        report: fn(Span, &'static str) -> Diagnostic,
+    ) {
+        if !annotations.registers.is_empty() {
+            self.no_registers(annotations, report);
+        }
+        self.no_pack_offset(annotations);
+        if !annotations.semantics.is_empty() {
+            self.semantics(annotations, ty);
+        }
     }
 
     fn global(&mut self, global: &Global) {

@@ -17,7 +17,9 @@ impl Check<'_> {
     pub(super) fn payload_qualifiers(&mut self, definition: &Struct) {
         let (types, is_payload_struct) = (&self.program.types, is_payload(definition));
         for field in &definition.fields {
-            self.accesses(field);
+            if !field.annotations.payload_access.is_empty() {
+                self.accesses(field);
+            }
             if !is_payload_struct || field.is_base {
                 continue;
             }
