@@ -97,7 +97,7 @@ pub(crate) fn handle_type<'a>(
 
 /// DXIL's component types, with its discriminants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum ComponentType {
+pub enum ComponentType {
     I1 = 1,
     I16,
     U16,
@@ -112,6 +112,12 @@ pub(crate) enum ComponentType {
     UNormF16,
     SNormF32,
     UNormF32,
+}
+
+impl ComponentType {
+    pub fn is_float(self) -> bool {
+        self as u8 >= Self::F16 as u8
+    }
 }
 
 impl From<Scalar> for ComponentType {

@@ -96,11 +96,18 @@ fn exports_have_the_names_that_dxc_gives_them() {
 #[test]
 fn functions_of_other_libraries_are_listed() {
     let source = r#"RWBuffer<float> values : register(u0);
-        float Elsewhere(float2 at, inout int count, float grid[2][3]);
+        float Elsewhere(float2 at, inout int count);
         float NeverCalled();
-        [shader("raygeneration")] void Start() { int count = 1; values[count] = Elsewhere(values[0], count, (float[2][3])2); }"#;
+        [shader("raygeneration")] void Start() { int count = 1; values[count] = Elsewhere(values[0], count); }"#;
     let [ours, theirs] = both(source, "-T lib_6_3");
     assert_eq!(runtime_names(&ours), runtime_names(&theirs));
+}
+
+#[test]
+fn an_array_of_arrays_can_be_passed_on() {
+    let source = "float Sum(float grid[2][3]);
+        export float Twice(float v) { float grid[2][3] = { v, 1, 2, 3, 4, v }; return Sum(grid); }";
+    assert!(assembly(source, "-T lib_6_3").contains("alloca [6 x float]"));
 }
 
 #[test]

@@ -41,6 +41,7 @@ fn resources_that_are_not_settled() {
 #[test]
 fn samplers_of_the_wrong_kind() {
     in_pixel_shader("a = bits.Sample(filter, a.xy);", "6.7");
+    in_pixel_shader("a = bits.SampleCmpLevelZero(less, a.xy, 0);", "compared");
     in_pixel_shader("a = map.Sample(less, a.xy);", "Sampler");
     in_pixel_shader("a = map.SampleCmp(filter, a.xy, 0);", "Sampler");
 }
@@ -109,6 +110,9 @@ fn mesh_and_amplification_calls() {
 
 #[test]
 fn libraries() {
+    let twice =
+        "RaytracingShaderConfig s = { 20, 8 };\nRaytracingPipelineConfig s = { 1 }; // error";
+    refused(twice, "lib_6_3", "error");
     refused(
         "export float4 First(Texture2D t) { return t[0..xx]; } // error",
         "lib_6_3",

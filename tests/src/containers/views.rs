@@ -43,6 +43,14 @@ fn through_memory() {
 }
 
 #[test]
+fn from_many_inputs() {
+    let source = "float2 main(float4 a[30] : A, uint view : SV_ViewID) : SV_Target {
+            return float2(a[29].w * a[0].x, a[view].y);
+        }";
+    check(source, "ps");
+}
+
+#[test]
 fn for_each_stream() {
     let source = "struct A { float2 a : A; }; struct B { float3 b : B; };
         [maxvertexcount(2)]

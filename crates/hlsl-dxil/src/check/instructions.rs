@@ -67,7 +67,9 @@ impl Checker<'_> {
                 _ => {}
             }
         }
-        if let Some(need) = need(self.shader.resources, function, value, self.stage_of(facts)) {
+        if !is_arithmetic
+            && let Some(need) = need(self.shader.resources, function, value, self.stage_of(facts))
+        {
             self.require(need.minor, inst.span, need);
         }
         match inst.kind {

@@ -20,6 +20,7 @@ pub fn check(shader: &Shader, analysis: &Analysis) -> Vec<Diagnostic> {
         Checker { shader, analysis, errors: Vec::new(), reported: FxHashSet::default() };
     checker.target();
     checker.resources();
+    checker.subobjects();
     for facts in analysis.functions.values() {
         checker.instructions(facts);
         checker.operations(facts);
@@ -67,6 +68,7 @@ impl Checker<'_> {
         self.error(facts.function[value].span, message);
     }
 
+    #[inline]
     fn require(&mut self, minor: u8, span: impl Into<Option<Span>>, what: impl std::fmt::Display) {
         let (needed, target) = (ShaderModel { minor }, self.shader.profile.model);
         if needed > target {

@@ -11,6 +11,7 @@ use super::Checker;
 use crate::analysis::Facts;
 use crate::analysis::flags::{is_group_barrier, texel_offsets};
 use crate::analysis::signatures::Access;
+use crate::program::texel_type;
 
 impl Checker<'_> {
     pub(super) fn operations(&mut self, facts: &Facts) {
@@ -18,6 +19,7 @@ impl Checker<'_> {
         for &(value, op) in &facts.operations {
             self.availability(facts, value, op, stage);
             self.offsets(facts, value, op);
+            self.sampled_type(facts, value, op);
             self.signature_access(facts, value, op);
             self.operands(facts, value, op);
         }
@@ -85,6 +87,24 @@ impl Checker<'_> {
         }
     }
 
+    fn sampled_type(&mut self, facts: &Facts, value: Value, op: Op) {
+        use Op::*;
+        let is_comparison = match op {
+            Sample | SampleBias | SampleLevel | SampleGrad => false,
+            SampleCmp | SampleCmpBias | SampleCmpLevel | SampleCmpLevelZero | SampleCmpGrad => true,
+            _ => return,
+        };
+        let texture = self.shader.handle_type(facts.function, facts.function.operands(value)[0]);
+        if texture.is_none_or(|texture| texel_type(self.shader, texture).is_float()) {
+            return;
+        }
+        if is_comparison {
+            self.error_at(facts, value, "only a texture of `float` or `half` can be compared with");
+        } else {
+            self.require(7, facts.function[value].span, "sampling a texture of integers");
+        }
+    }
+
     fn signature_access(&mut self, facts: &Facts, value: Value, op: Op) {
         let (Some(access), Some(entry)) =
             (Access::of(facts.function, value, op), self.shader.entry_of(facts.function))
@@ -126,9 +146,6 @@ impl Checker<'_> {
                     return;
                 };
                 format!("the bias {bias} is not between -16 and 15.99")
-            }
-            SampleCmp | SampleCmpLevelZero | SampleCmpLevel | SampleCmpGrad if matches!(function[value].ty, Type::Record(_, prim) if !prim.is_float()) => {
-                "only a texture of floating-point numbers can be compared with".into()
             }
             CBufferLoadLegacy => {
                 let Kind::Handle { resource, .. } = function[operands[0]].kind else { return };

@@ -4,6 +4,7 @@ use hlsl_sema::Stage;
 use hlsl_sema::interface::Packing;
 use hlsl_sema::root_signature::ResourceUse;
 use hlsl_sema::types::ResourceKind;
+use rustc_hash::FxHashSet;
 
 use super::Checker;
 use crate::analysis::resources::{Bound, OPEN};
@@ -33,6 +34,18 @@ impl Checker<'_> {
                 count: (bound.count != OPEN).then_some(bound.count),
             });
             self.errors.extend(signature.check_shader(shader.profile.stage, uses));
+        }
+    }
+
+    pub(super) fn subobjects(&mut self) {
+        let mut names = FxHashSet::default();
+        for subobject in &self.shader.program().subobjects {
+            if !names.insert(subobject.name) && self.shader.is_library() {
+                self.error(
+                    subobject.span,
+                    format!("two subobjects are named `{}`", subobject.name),
+                );
+            }
         }
     }
 

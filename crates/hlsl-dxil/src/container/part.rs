@@ -19,6 +19,7 @@ impl Part {
     }
 
     pub fn words(&mut self, words: &[u32]) {
+        self.0.reserve(4 * words.len());
         words.iter().for_each(|word| self.bytes(&word.to_le_bytes()));
     }
 

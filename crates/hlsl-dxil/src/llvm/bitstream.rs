@@ -1,10 +1,12 @@
-//! LLVM's bitstream: nested blocks of records. No record is abbreviated, which every reader takes.
+//! LLVM's bitstream: nested blocks of records. Only those of text are abbreviated.
 
 /// The width of the id that opens each entry of a block.
 const ID_WIDTH: u32 = 3;
 const END_BLOCK: u64 = 0;
 const ENTER_BLOCK: u64 = 1;
+const DEFINE_ABBREVIATION: u64 = 2;
 const RECORD: u64 = 3;
+const TEXT_RECORD: u64 = 4;
 
 pub struct Bitstream {
     bytes: Vec<u8>,
@@ -48,39 +50,57 @@ impl Bitstream {
         }
     }
 
-    /// A record whose operands end with the bytes of `text`.
-    pub fn text_record(&mut self, code: u32, operands: &[u64], text: &str) {
-        self.begin_record(code, operands.len() + text.len());
-        for &operand in operands {
-            self.operand(operand);
+    /// A record of the bytes of `text`.
+    pub fn text_record(&mut self, code: u32, text: &str) {
+        self.begin_record(code, text.len());
+        text.bytes().for_each(|byte| self.operand(byte.into()));
+    }
+
+    /// Lets [`Self::text`] write records of `code` in this block, with a number first or without.
+    pub fn abbreviate_text(&mut self, code: u8, has_number: bool) {
+        const FIXED: u64 = 1;
+        const VARIABLE: u64 = 2;
+        const ARRAY: u64 = 3;
+        let with_width = |encoding: u64, width: u64| encoding << 1 | width << 4;
+        self.fixed(DEFINE_ABBREVIATION, ID_WIDTH);
+        self.fixed(3 + u64::from(has_number), 5);
+        self.fixed(1 | u64::from(code) << 1, 9);
+        if has_number {
+            self.fixed(with_width(VARIABLE, 6), 9);
         }
-        for &byte in text.as_bytes() {
-            self.operand(byte.into());
-        }
+        self.fixed(ARRAY << 1, 4);
+        self.fixed(with_width(FIXED, 8), 9);
+    }
+
+    pub fn text(&mut self, number: Option<u64>, text: &str) {
+        self.fixed(TEXT_RECORD, ID_WIDTH);
+        number.into_iter().for_each(|number| self.operand(number));
+        self.operand(text.len() as u64);
+        let (words, rest) = text.as_bytes().as_chunks();
+        words.iter().for_each(|&word| self.fixed(u32::from_le_bytes(word).into(), 32));
+        rest.iter().for_each(|&byte| self.fixed(byte.into(), 8));
     }
 
     /// Exactly `length` operands must follow.
+    #[inline]
     pub fn begin_record(&mut self, code: u32, length: usize) {
-        self.fixed(RECORD, self.id_width);
-        self.operand(code.into());
+        let (code, width) = short_operand(code.into());
+        self.fixed(RECORD | code << ID_WIDTH, ID_WIDTH + width);
         self.operand(length as u64);
     }
 
     /// Five bits at a time, each group with a sixth that says whether more follow.
-    #[inline]
+    #[inline(always)]
     pub fn operand(&mut self, mut value: u64) {
         while value >= 1 << 10 {
             self.fixed(value & 31 | (value >> 5 & 31) << 6 | 0x820, 12);
             value >>= 10;
         }
-        if value < 32 {
-            self.fixed(value, 6);
-        } else {
-            self.fixed(value & 31 | (value >> 5) << 6 | 0x20, 12);
-        }
+        let (bits, width) = short_operand(value);
+        self.fixed(bits, width);
     }
 
-    #[inline]
+    #[inline(always)]
     fn fixed(&mut self, value: u64, width: u32) {
         self.pending |= value << self.pending_bits;
         self.pending_bits += width;
@@ -94,6 +114,12 @@ impl Bitstream {
     fn align(&mut self) {
         self.fixed(0, (32 - self.pending_bits) % 32);
     }
+}
+
+/// The bits of an operand below 1024, and how many they are.
+#[inline(always)]
+fn short_operand(value: u64) -> (u64, u32) {
+    if value < 32 { (value, 6) } else { (value & 31 | (value >> 5) << 6 | 0x20, 12) }
 }
 
 /// Puts the sign in the lowest bit, so that small negative numbers stay short.

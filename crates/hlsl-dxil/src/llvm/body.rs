@@ -65,6 +65,7 @@ impl Body {
     }
 
     /// Gives the result, if the instruction has one.
+    #[inline]
     fn push(&mut self, code: u8, has_result: bool, head: &[Operand], rest: &[Value]) -> Value {
         self.operands.extend_from_slice(head);
         self.operands.extend(rest.iter().map(|&value| Relative(value)));
@@ -175,11 +176,19 @@ impl Body {
     }
 
     /// `ty` is that of the function itself. The value is meaningless unless it `has_result`.
-    pub fn call(&mut self, callee: Value, ty: TypeId, has_result: bool, given: &[Value]) -> Value {
+    pub fn call(
+        &mut self,
+        callee: Value,
+        ty: TypeId,
+        has_result: bool,
+        first: Option<Value>,
+        rest: &[Value],
+    ) -> Value {
         const NO_ATTRIBUTES: Operand = Literal(0);
         const EXPLICIT_TYPE: Operand = Literal(1 << 15);
-        let head = [NO_ATTRIBUTES, EXPLICIT_TYPE, ty.into(), Relative(callee)];
-        self.push(34, has_result, &head, given)
+        let first_or_none = first.map_or(Literal(0), Relative);
+        let head = [NO_ATTRIBUTES, EXPLICIT_TYPE, ty.into(), Relative(callee), first_or_none];
+        self.push(34, has_result, &head[..4 + usize::from(first.is_some())], rest)
     }
 
     pub fn jump(&mut self, block: u32) {

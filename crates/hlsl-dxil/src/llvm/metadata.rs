@@ -39,15 +39,26 @@ pub(super) enum Item {
     Node { operands: Range<usize>, is_distinct: bool },
 }
 
-#[derive(Default)]
 pub(super) struct Table {
     pub items: Vec<Item>,
     pub operands: Vec<Metadata>,
     pub named: Vec<(&'static str, Vec<Metadata>)>,
-    values: FxHashMap<Value, Metadata>,
+    /// For each constant; null until it is used here.
+    constants: Vec<Metadata>,
+    globals: FxHashMap<Value, Metadata>,
 }
 
 impl Table {
+    pub fn new() -> Self {
+        Self {
+            items: Vec::with_capacity(128),
+            operands: Vec::with_capacity(256),
+            named: Vec::with_capacity(8),
+            constants: Vec::new(),
+            globals: FxHashMap::default(),
+        }
+    }
+
     fn push(&mut self, item: Item) -> Metadata {
         self.items.push(item);
         Metadata(self.items.len() as u32)
@@ -65,11 +76,21 @@ impl Module {
     }
 
     pub fn md_value(&mut self, value: Value) -> Metadata {
-        let Table { items, values, .. } = &mut self.metadata;
-        *values.entry(value).or_insert_with(|| {
+        let Table { items, constants, globals, .. } = &mut self.metadata;
+        let known = match value {
+            Value::Constant(index) => {
+                if constants.len() <= index as usize {
+                    constants.resize(self.constants.capacity(), Metadata::NULL);
+                }
+                &mut constants[index as usize]
+            }
+            _ => globals.entry(value).or_insert(Metadata::NULL),
+        };
+        if *known == Metadata::NULL {
             items.push(Item::Value(value));
-            Metadata(items.len() as u32)
-        })
+            *known = Metadata(items.len() as u32);
+        }
+        *known
     }
 
     pub fn md_i32(&mut self, value: u32) -> Metadata {
@@ -100,8 +121,12 @@ impl Module {
 
     /// A node of numbers, or null in place of an empty one.
     pub fn md_numbers(&mut self, numbers: &[u32]) -> Metadata {
-        let operands: Vec<_> = numbers.iter().map(|&number| self.md_i32(number)).collect();
-        self.md_list(&operands)
+        let start = self.metadata.operands.len();
+        for &number in numbers {
+            let operand = self.md_i32(number);
+            self.metadata.operands.push(operand);
+        }
+        if numbers.is_empty() { Metadata::NULL } else { self.metadata.push_node(start, false) }
     }
 
     /// A node that starts with itself, which keeps it apart from all others.

@@ -7,7 +7,7 @@ mod types;
 mod writer;
 
 use hlsl_ir::op::Prim;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 pub use body::{Body, PhiOperands};
 pub use metadata::{Attachment, Metadata};
@@ -71,7 +71,9 @@ struct Function {
     body: Option<Body>,
 }
 
-#[derive(Default)]
+/// The 32-bit constants below this are found without hashing. They include every opcode.
+const SMALL: usize = 256;
+
 pub struct Module {
     pub types: Types,
     /// Each with the type of its address.
@@ -80,13 +82,29 @@ pub struct Module {
     symbols: FxHashSet<String>,
     attribute_sets: Vec<Vec<Attribute>>,
     constants: Vec<(TypeId, Constant)>,
+    small: [Option<Value>; SMALL],
     scalars: FxHashMap<(Prim, u64), Value>,
     other_constants: FxHashMap<(TypeId, Constant), Value>,
     metadata: metadata::Table,
 }
 
 impl Module {
-    /// A name that is taken gets a number.
+    /// With room for a small shader.
+    pub fn new() -> Self {
+        Self {
+            types: Types::new(),
+            variables: Vec::new(),
+            functions: Vec::with_capacity(16),
+            symbols: FxHashSet::default(),
+            attribute_sets: Vec::new(),
+            constants: Vec::with_capacity(96),
+            small: [None; SMALL],
+            scalars: FxHashMap::with_capacity_and_hasher(48, FxBuildHasher),
+            other_constants: FxHashMap::with_capacity_and_hasher(24, FxBuildHasher),
+            metadata: metadata::Table::new(),
+        }
+    }
+
     pub fn add_variable(&mut self, mut variable: Variable) -> Value {
         variable.name = self.claim_symbol(variable.name);
         let pointer = self.types.pointer(variable.ty, variable.address_space);
@@ -94,13 +112,14 @@ impl Module {
         Value::Variable(self.variables.len() as u32 - 1)
     }
 
+    /// The name must be new.
     pub fn add_function(&mut self, name: String, ty: TypeId, attributes: &[Attribute]) -> Value {
         let sets = &mut self.attribute_sets;
         if !attributes.is_empty() && !sets.iter().any(|set| set == attributes) {
             sets.push(attributes.to_vec());
         }
         let attributes = sets.iter().position(|set| set == attributes).map_or(0, |at| at + 1);
-        let (name, pointer) = (self.claim_symbol(name), self.types.pointer(ty, 0));
+        let pointer = self.types.pointer(ty, 0);
         self.functions.push(Function { name, pointer, attributes, body: None });
         Value::Function(self.functions.len() as u32 - 1)
     }
@@ -110,7 +129,8 @@ impl Module {
         self.functions[index as usize].body = Some(body);
     }
 
-    fn claim_symbol(&mut self, mut name: String) -> String {
+    /// Gives the name, with a number if it is taken.
+    pub fn claim_symbol(&mut self, mut name: String) -> String {
         if self.symbols.contains(&name) {
             name = format!("{name}.{}", self.symbols.len());
         }
@@ -130,11 +150,15 @@ impl Module {
 
     /// `bits` are zero-extended.
     pub fn scalar(&mut self, prim: Prim, bits: u64) -> Value {
-        *self.scalars.entry((prim, bits)).or_insert_with(|| {
+        let add = || {
             let constant = if bits == 0 { Constant::Zero } else { Constant::Scalar(bits) };
             self.constants.push((prim.into(), constant));
             Value::Constant(self.constants.len() as u32 - 1)
-        })
+        };
+        if prim == Prim::I32 && bits < SMALL as u64 {
+            return *self.small[bits as usize].get_or_insert_with(add);
+        }
+        *self.scalars.entry((prim, bits)).or_insert_with(add)
     }
 
     pub fn i32(&mut self, value: u32) -> Value {

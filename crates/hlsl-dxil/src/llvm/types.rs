@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use hlsl_ir::op::Prim;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct TypeId(pub(super) u32);
@@ -42,13 +42,6 @@ pub struct Types {
     structs: FxHashMap<Cow<'static, str>, TypeId>,
 }
 
-impl Default for Types {
-    fn default() -> Self {
-        let all = Prim::ALL.map(Type::Scalar).into_iter().chain([Type::Void]).collect();
-        Self { all, unnamed: FxHashMap::default(), structs: FxHashMap::default() }
-    }
-}
-
 impl std::ops::Index<TypeId> for Types {
     type Output = Type;
 
@@ -58,6 +51,13 @@ impl std::ops::Index<TypeId> for Types {
 }
 
 impl Types {
+    pub(super) fn new() -> Self {
+        let mut all = Vec::with_capacity(64);
+        all.extend(Prim::ALL.map(Type::Scalar).into_iter().chain([Type::Void]));
+        let unnamed = FxHashMap::with_capacity_and_hasher(48, FxBuildHasher);
+        Self { all, unnamed, structs: FxHashMap::with_capacity_and_hasher(12, FxBuildHasher) }
+    }
+
     pub fn len(&self) -> usize {
         self.all.len()
     }

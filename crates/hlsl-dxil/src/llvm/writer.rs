@@ -36,8 +36,8 @@ impl Module {
                 writer.attributes(out);
             }
             out.block(block::TYPES, |out| writer.types(out));
-            out.text_record(TRIPLE, &[], triple);
-            out.text_record(DATA_LAYOUT, &[], data_layout);
+            out.text_record(TRIPLE, triple);
+            out.text_record(DATA_LAYOUT, data_layout);
             writer.globals(out);
             out.block(block::CONSTANTS, |out| writer.constants(out));
             out.block(block::METADATA, |out| writer.metadata(out));
@@ -76,6 +76,7 @@ impl<'a> Writer<'a> {
         Self { module, first_local: first + order.len() as u32, order, numbers }
     }
 
+    #[inline]
     fn number(&self, value: Value) -> u64 {
         u64::from(match value {
             Value::Variable(index) => index,
@@ -118,13 +119,14 @@ impl<'a> Writer<'a> {
 
     fn types(&self, out: &mut Bitstream) {
         const COUNT: u32 = 1;
-        const STRUCT_NAME: u32 = 19;
+        const STRUCT_NAME: u8 = 19;
         // A struct is not packed, and a function has no variable arguments.
         let list = |out: &mut Bitstream, code, first: Option<TypeId>, rest: &[TypeId]| {
             out.begin_record(code, 1 + first.as_slice().len() + rest.len());
             out.operand(0);
             first.iter().chain(rest).for_each(|ty| out.operand(ty.0.into()));
         };
+        out.abbreviate_text(STRUCT_NAME, false);
         out.record(COUNT, &[self.module.types.all.len() as u64]);
         for ty in &self.module.types.all {
             match *ty {
@@ -137,7 +139,7 @@ impl<'a> Writer<'a> {
                 Type::Array(element, length) => out.record(11, &[length.into(), element.0.into()]),
                 Type::Vector(element, length) => out.record(12, &[length.into(), element.0.into()]),
                 Type::Struct { ref name, ref fields } => {
-                    out.text_record(STRUCT_NAME, &[], name);
+                    out.text(None, name);
                     list(out, 20, None, fields);
                 }
                 Type::Function { result, ref parameters } => {
@@ -217,12 +219,14 @@ impl<'a> Writer<'a> {
     }
 
     fn metadata(&self, out: &mut Bitstream) {
+        const TEXT: u8 = 1;
         const NAME: u32 = 4;
         const NAMED_NODE: u32 = 10;
         let table = &self.module.metadata;
+        out.abbreviate_text(TEXT, false);
         for item in &table.items {
             match item {
-                Item::Text(text) => out.text_record(1, &[], text),
+                Item::Text(text) => out.text(None, text),
                 Item::Value(value) => out.record(2, &self.typed(*value)),
                 Item::Node { operands, is_distinct } => {
                     out.begin_record(if *is_distinct { 5 } else { 3 }, operands.len());
@@ -231,18 +235,19 @@ impl<'a> Writer<'a> {
             }
         }
         for (name, nodes) in &table.named {
-            out.text_record(NAME, &[], name);
+            out.text_record(NAME, name);
             out.begin_record(NAMED_NODE, nodes.len());
             nodes.iter().for_each(|node| out.operand(u64::from(node.0) - 1));
         }
     }
 
     fn symbols(&self, out: &mut Bitstream) {
-        const ENTRY: u32 = 1;
+        const ENTRY: u8 = 1;
+        out.abbreviate_text(ENTRY, true);
         let variables = self.module.variables.iter().map(|(variable, _)| &variable.name);
         let functions = self.module.functions.iter().map(|function| &function.name);
         for (name, number) in variables.chain(functions).zip(0..) {
-            out.text_record(ENTRY, &[number], name);
+            out.text(Some(number), name);
         }
     }
 
@@ -272,9 +277,10 @@ impl<'a> Writer<'a> {
 }
 
 fn attachment_kinds(out: &mut Bitstream) {
-    const KIND: u32 = 6;
+    const KIND: u8 = 6;
+    out.abbreviate_text(KIND, true);
     for (kind, name) in Attachment::NAMES {
-        out.text_record(KIND, &[kind as u64], name);
+        out.text(Some(kind as u64), name);
     }
 }
 

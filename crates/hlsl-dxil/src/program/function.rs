@@ -29,12 +29,14 @@ impl<'a> Translator<'a> {
         let function = facts.function;
         let length =
             facts.graph.blocks.values().map(|block| block.phis.len() + block.insts.len() + 1).sum();
+        let mut values = SecondaryMap::new();
+        values.resize(function.insts.len());
         let mut translator = BodyTranslator {
             outer: self,
             facts,
             function,
             body: Body::new(function.parameters.len() as u32, length),
-            values: SecondaryMap::with_capacity(function.insts.len()),
+            values,
             locals: SecondaryMap::new(),
         };
         translator.allocate_locals();
@@ -99,10 +101,12 @@ impl BodyTranslator<'_, '_> {
         self.outer.ty(self.function[value].ty)
     }
 
+    #[inline]
     pub fn value(&mut self, value: ir::Value) -> Value {
-        if let Some(known) = self.values[value] {
-            return known;
-        }
+        self.values[value].unwrap_or_else(|| self.unplaced(value))
+    }
+
+    fn unplaced(&mut self, value: ir::Value) -> Value {
         let translated = match (self.function[value].kind, self.function[value].ty) {
             (Kind::Constant(bits), Type::Scalar(prim)) => self.outer.module.scalar(prim, bits),
             (Kind::Parameter(index), _) => Value::Local(index),
@@ -176,7 +180,7 @@ impl BodyTranslator<'_, '_> {
             (Kind::Call(callee), arguments) => {
                 let (callee, module) = (self.outer.function(callee), &self.outer.module);
                 let ty = module.types.target(module.type_of(callee));
-                self.body.call(callee, ty, function[value].ty != Type::Void, arguments)
+                self.body.call(callee, ty, function[value].ty != Type::Void, None, arguments)
             }
             _ => unreachable!("{kind:?} has no place in a finished function"),
         })

@@ -19,6 +19,7 @@ use crate::analysis::Analysis;
 use crate::llvm::{self, Attribute, KnownAttribute, Metadata, TypeId, Value};
 use crate::{Denormals, Shader, mangle};
 pub use entries::{geometry_input, output_topology};
+pub use resources::texel_type;
 
 const TRIPLE: &str = "dxil-ms-dx";
 const NATIVE_LAYOUT: &str =
@@ -64,6 +65,7 @@ struct Translator<'a> {
     functions: SecondaryMap<FunctionId, Option<Value>>,
     variables: SecondaryMap<VariableId, Option<Value>>,
     shapes: SecondaryMap<ShapeId, Option<TypeId>>,
+    handle: Option<TypeId>,
     operations: FxHashMap<operations::Key, (Value, TypeId)>,
     /// In the order of the analysis's table.
     resources: Vec<resources::Symbol>,
@@ -80,10 +82,11 @@ impl<'a> Translator<'a> {
             shader,
             analysis,
             purpose,
-            module: llvm::Module::default(),
+            module: llvm::Module::new(),
             functions: SecondaryMap::new(),
             variables: SecondaryMap::new(),
             shapes: SecondaryMap::new(),
+            handle: None,
             operations: FxHashMap::default(),
             resources: Vec::new(),
             host_structs: FxHashMap::default(),
@@ -102,8 +105,8 @@ impl<'a> Translator<'a> {
             let parameters = function.parameters.iter().map(|&ty| self.ty(ty)).collect();
             let result = self.ty(function.result);
             let ty = self.module.types.function(result, parameters);
-            let (name, attributes) =
-                (function_name(self.shader, function), self.attributes(function));
+            let name = self.module.claim_symbol(function_name(self.shader, function));
+            let attributes = self.attributes(function);
             self.functions[id] = Some(self.module.add_function(name, ty, &attributes));
         }
     }

@@ -4,7 +4,7 @@ use hlsl_ir::op::{self, Class, Op, Prim, Slot};
 use hlsl_ir::{self as ir, Type};
 
 use super::Translator;
-use super::function::{BodyTranslator, Operands};
+use super::function::BodyTranslator;
 use crate::llvm::{Attachment, Attribute, KnownAttribute, TypeId, Value};
 
 /// A class and its overload, which is `void` where it has none.
@@ -51,10 +51,8 @@ impl BodyTranslator<'_, '_> {
             Some(&declared) => declared,
             None => self.outer.declare_operation(key, result),
         };
-        let mut arguments = Operands::new();
-        arguments.push(self.outer.module.i32(op.opcode()));
-        arguments.extend_from_slice(operands);
-        self.body.call(callee, ty, result != Type::Void, &arguments)
+        let opcode = self.outer.module.i32(op.opcode());
+        self.body.call(callee, ty, result != Type::Void, Some(opcode), operands)
     }
 }
 

@@ -17,7 +17,7 @@ pub(super) struct Symbol {
 }
 
 /// What a texture or typed buffer is declared to hold. Types that no format has are kept as `uint`.
-pub(super) fn texel_type(shader: &Shader, handle: &Handle) -> ComponentType {
+pub fn texel_type(shader: &Shader, handle: &Handle) -> ComponentType {
     use ComponentType::*;
     let types = &shader.program().types;
     let mut scalar = None;
@@ -95,7 +95,8 @@ impl Translator<'_> {
         let has_name = self.purpose == Purpose::Reflection || shader.is_library();
         let module = &mut self.module;
         let name = if has_name { module.md_text(bound.name.clone()) } else { module.md_text("") };
-        let mut record = vec![module.md_i32(bound.id), module.md_value(symbol), name];
+        let mut record = Vec::with_capacity(11);
+        record.extend([module.md_i32(bound.id), module.md_value(symbol), name]);
         record.extend([bound.space, bound.first, bound.count].map(|number| module.md_i32(number)));
         match handle.class {
             ResourceClass::Srv => {

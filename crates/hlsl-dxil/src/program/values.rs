@@ -28,8 +28,10 @@ impl Translator<'_> {
     }
 
     pub(super) fn handle_type(&mut self) -> TypeId {
-        let pointer = self.module.types.pointer(Prim::I8.into(), 0);
-        self.module.types.named("dx.types.Handle", vec![pointer])
+        *self.handle.get_or_insert_with(|| {
+            let pointer = self.module.types.pointer(Prim::I8.into(), 0);
+            self.module.types.named("dx.types.Handle", vec![pointer])
+        })
     }
 
     fn record_type(&mut self, record: Record, overload: Prim) -> TypeId {
