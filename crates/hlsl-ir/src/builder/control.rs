@@ -43,18 +43,19 @@ pub(super) struct Jumps {
 
 impl Builder {
     /// Whether control can get to the cursor. While it cannot, nothing is added.
+    #[inline(always)]
     pub fn is_reachable(&self) -> bool {
         self.open[self.cursor].exit.is_none()
     }
 
     /// Whether `value` is known to dominate the cursor.
     pub fn is_available(&self, value: Value) -> bool {
-        self.depths[self.homes[value]] <= self.cursor as u32
+        self.depths[self.homes[value.0 as usize]] <= self.cursor as u32
     }
 
     /// The outermost open block in which the value is available, if there is one.
     pub fn depth_of(&self, value: Value) -> usize {
-        self.depths[self.homes[value]] as usize
+        self.depths[self.homes[value.0 as usize]] as usize
     }
 
     /// Whether the current block, or a construct in it, has a wave operation.
@@ -153,7 +154,7 @@ impl Builder {
                 Node::Inst(value) => std::slice::from_ref(value),
                 Node::Construct(construct) => &construct.phis,
             };
-            values.iter().for_each(|&value| self.homes[value] = Region::NOWHERE);
+            values.iter().for_each(|&value| self.homes[value.0 as usize] = Region::NOWHERE);
         }
         Some(Control::Scope(Block { nodes, exit }))
     }

@@ -61,7 +61,7 @@ impl Builder {
         let block = &mut self.open[self.cursor];
         block.left.retain(|&other| other != label);
         for &value in &flat.insts {
-            self.homes[value] = block.region;
+            self.homes[value.0 as usize] = block.region;
             block.nodes.push(Node::Inst(value));
         }
         let choose = |incoming: &[Value]| {

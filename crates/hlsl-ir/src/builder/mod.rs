@@ -11,17 +11,18 @@ mod flatten;
 mod float;
 mod integer;
 mod memory;
+mod numbering;
 mod operation;
 
-use std::hash::BuildHasher;
+use std::borrow::Cow;
 
-use cranelift_entity::{EntityRef, PrimaryMap};
+use cranelift_entity::PrimaryMap;
 use hlsl_syntax::Span;
-use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::ir::{BinaryOp, Function, Inst, Kind, Label, Node, Type, Value};
 use crate::op::{self, Prim};
 use control::{Jumps, OpenBlock, Region};
+use numbering::Numbering;
 
 pub struct Builder {
     /// Given to new instructions.
@@ -40,11 +41,12 @@ pub struct Builder {
     cursor: usize,
     /// Each region's place among the open blocks. What is in an open region dominates the cursor.
     depths: PrimaryMap<Region, u32>,
-    homes: PrimaryMap<Value, Region>,
+    /// By value.
+    homes: Vec<Region>,
     jumps: PrimaryMap<Label, Jumps>,
-    unplaced: FxHashMap<(Kind, Type), Value>,
-    /// By hash, the latest instruction and the epoch that it was made in.
-    numbers: FxHashMap<u64, (Value, u32)>,
+    numbers: Numbering,
+    /// The most wanted constants: the first 32-bit integers.
+    small: [Option<Value>; 32],
     memory: memory::Knowledge,
     /// Advances whenever a resource or other outside state may have changed.
     epoch: u32,
@@ -82,10 +84,10 @@ impl Builder {
             open: Vec::new(),
             cursor: 0,
             depths: Region::fixed(),
-            homes: PrimaryMap::with_capacity(capacity),
+            homes: Vec::with_capacity(capacity),
             jumps: PrimaryMap::new(),
-            unplaced: FxHashMap::with_capacity_and_hasher(capacity / 8, FxBuildHasher),
-            numbers: FxHashMap::with_capacity_and_hasher(capacity, FxBuildHasher),
+            numbers: Numbering::with_capacity(capacity),
+            small: [None; 32],
             memory: memory::Knowledge::default(),
             epoch: TIMELESS + 1,
             wave_operations: 0,
@@ -105,11 +107,13 @@ impl Builder {
         self.function.insts.len()
     }
 
+    #[inline(always)]
     pub fn ty(&self, value: Value) -> Type {
         self.function[value].ty
     }
 
     /// The type of a scalar.
+    #[inline(always)]
     pub fn prim(&self, value: Value) -> Prim {
         match self.ty(value) {
             Type::Scalar(prim) => prim,
@@ -117,22 +121,29 @@ impl Builder {
         }
     }
 
+    #[inline(always)]
     pub fn kind(&self, value: Value) -> Kind {
         self.function[value].kind
     }
 
+    #[inline(always)]
     pub fn operands(&self, value: Value) -> &[Value] {
         self.function.operands(value)
     }
 
     /// A constant's bits, zero-extended.
+    #[inline(always)]
     pub fn bits(&self, value: Value) -> Option<u64> {
         self.function.constant(value)
     }
 
     /// The bits of a constant, or the zero that an uninitialised value counts as.
     pub fn known_bits(&self, value: Value) -> Option<u64> {
-        self.bits(value).or(self.is_uninitialized(value).then_some(0))
+        match self.kind(value) {
+            Kind::Constant(bits) => Some(bits),
+            Kind::Uninitialized => Some(0),
+            _ => None,
+        }
     }
 
     /// Whether a condition holds, if that is known.
@@ -149,12 +160,13 @@ impl Builder {
         self.bits(value).map(|bits| op::decode(self.prim(value), bits))
     }
 
+    #[inline(always)]
     pub fn is_uninitialized(&self, value: Value) -> bool {
-        self.kind(value) == Kind::Uninitialized
+        matches!(self.kind(value), Kind::Uninitialized)
     }
 
     pub fn mark_precise(&mut self, value: Value) {
-        self.function.insts[value].precise |= self.kind(value).is_placed();
+        self.function[value].precise |= self.kind(value).is_placed();
     }
 
     pub fn set_result(&mut self, ty: Type) {
@@ -162,7 +174,15 @@ impl Builder {
     }
 
     pub fn constant(&mut self, prim: Prim, bits: u64) -> Value {
-        self.unplaced(Kind::Constant(bits & mask(prim)), prim.into())
+        let is_small = matches!(prim, Prim::I32) && bits < self.small.len() as u64;
+        if is_small && let Some(value) = self.small[bits as usize] {
+            return value;
+        }
+        let value = self.unplaced(Kind::Constant(bits & mask(prim)), Type::Scalar(prim));
+        if is_small {
+            self.small[bits as usize] = Some(value);
+        }
+        value
     }
 
     pub fn zero(&mut self, prim: Prim) -> Value {
@@ -252,9 +272,14 @@ impl Builder {
 
     /// Constants go on the right, and otherwise the older value on the left.
     fn is_out_of_order(&self, left: Value, right: Value) -> bool {
-        (self.bits(left).is_some(), left) > (self.bits(right).is_some(), right)
+        match (self.bits(left), self.bits(right)) {
+            (Some(_), None) => true,
+            (None, Some(_)) => false,
+            _ => left.0 > right.0,
+        }
     }
 
+    #[inline(always)]
     fn defined(&mut self, value: Value) -> Value {
         match self.function[value] {
             Inst { kind: Kind::Uninitialized, ty: Type::Scalar(prim), .. } => self.zero(prim),
@@ -262,22 +287,33 @@ impl Builder {
         }
     }
 
-    fn all_defined(&mut self, values: &[Value]) -> smallvec::SmallVec<[Value; 18]> {
-        values.iter().map(|&value| self.defined(value)).collect()
+    fn all_defined<'v>(&mut self, values: &'v [Value]) -> Cow<'v, [Value]> {
+        for &value in values {
+            if self.is_uninitialized(value) {
+                return values.iter().map(|&value| self.defined(value)).collect();
+            }
+        }
+        Cow::Borrowed(values)
     }
 
     /// The operands of `value`, if it is this binary operation.
     fn as_binary(&self, op: BinaryOp, value: Value) -> Option<(Value, Value)> {
-        let operands = (self.kind(value) == Kind::Binary(op)).then(|| self.operands(value))?;
-        Some((operands[0], operands[1]))
+        match self.kind(value) {
+            Kind::Binary(own) if own as u8 == op as u8 => {
+                let operands = self.operands(value);
+                Some((operands[0], operands[1]))
+            }
+            _ => None,
+        }
     }
 
     fn unplaced(&mut self, kind: Kind, ty: Type) -> Value {
-        if let Some(&value) = self.unplaced.get(&(kind, ty)) {
+        let probe = self.numbers.find(&self.function, kind, ty, &[], TIMELESS);
+        if let Some(value) = probe.found {
             return value;
         }
         let value = self.create(kind, ty, &[], Region::EVERYWHERE);
-        self.unplaced.insert((kind, ty), value);
+        self.numbers.insert(probe, value);
         value
     }
 
@@ -285,7 +321,7 @@ impl Builder {
         let first_operand = self.function.operands.len() as u32;
         self.function.operands.extend_from_slice(operands);
         self.homes.push(home);
-        self.function.insts.push(Inst {
+        self.function.push(Inst {
             kind,
             ty,
             precise: self.precise,
@@ -300,9 +336,10 @@ impl Builder {
         if !self.is_reachable() {
             return self.create(kind, ty, operands, Region::NOWHERE);
         }
-        let value = self.create(kind, ty, operands, self.open[self.cursor].region);
-        self.open[self.cursor].nodes.push(Node::Inst(value));
-        value
+        let block = &mut self.open[self.cursor];
+        block.nodes.push(Node::Inst(Value(self.homes.len() as u32)));
+        let region = block.region;
+        self.create(kind, ty, operands, region)
     }
 
     fn pure(&mut self, kind: Kind, ty: Type, operands: &[Value]) -> Value {
@@ -311,17 +348,15 @@ impl Builder {
 
     /// Reuses an equal instruction of the same epoch if it dominates the cursor.
     fn numbered(&mut self, kind: Kind, ty: Type, operands: &[Value], epoch: u32) -> Value {
-        let hash = FxBuildHasher.hash_one((kind, operands, epoch));
-        if let Some(&(value, made)) = self.numbers.get(&hash)
-            && (self.kind(value), self.ty(value), made) == (kind, ty, epoch)
-            && self.operands(value) == operands
+        let probe = self.numbers.find(&self.function, kind, ty, operands, epoch);
+        if let Some(value) = probe.found
             && self.is_available(value)
         {
-            self.function.insts[value].precise |= self.precise;
+            self.function[value].precise |= self.precise;
             return value;
         }
-        let value = Value::new(self.size());
-        self.numbers.insert(hash, (value, epoch));
+        let value = Value(self.size() as u32);
+        self.numbers.insert(probe, value);
         if matches!(kind, Kind::Handle { .. }) && self.bits(operands[0]).is_some() {
             self.prologue.push(Node::Inst(value));
             return self.create(kind, ty, operands, Region::EVERYWHERE);

@@ -11,7 +11,7 @@ use super::{FunctionId, ShapeId, Space, VariableId};
 use crate::op::{Op, Prim, Record};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Value(u32);
+pub struct Value(pub(crate) u32);
 entity_impl!(Value, "v");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -45,6 +45,7 @@ pub struct Inst {
 }
 
 impl Inst {
+    #[inline(always)]
     pub(crate) fn operand_range(&self) -> Range<usize> {
         self.first_operand as usize..(self.first_operand + self.operand_count) as usize
     }
@@ -110,6 +111,7 @@ pub enum Kind {
 
 impl Kind {
     /// Whether instructions of this kind stand in a block.
+    #[inline(always)]
     pub fn is_placed(self) -> bool {
         use Kind::*;
         !matches!(self, Constant(_) | Undef | Uninitialized | Parameter(_) | Variable(_))

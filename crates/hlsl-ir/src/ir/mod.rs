@@ -53,7 +53,7 @@ pub struct Function {
     pub result: Type,
     pub body: Block,
     /// Holds unused values too: walk [`Self::body`] to find the code.
-    pub insts: PrimaryMap<Value, Inst>,
+    pub insts: Vec<Inst>,
     pub(crate) operands: Vec<Value>,
     pub(crate) label_count: u32,
 }
@@ -61,8 +61,16 @@ pub struct Function {
 impl std::ops::Index<Value> for Function {
     type Output = Inst;
 
+    #[inline(always)]
     fn index(&self, value: Value) -> &Inst {
-        &self.insts[value]
+        &self.insts.as_slice()[value.0 as usize]
+    }
+}
+
+impl std::ops::IndexMut<Value> for Function {
+    #[inline(always)]
+    fn index_mut(&mut self, value: Value) -> &mut Inst {
+        &mut self.insts.as_mut_slice()[value.0 as usize]
     }
 }
 
@@ -74,21 +82,30 @@ impl Function {
             parameters: Vec::new(),
             result: Type::Void,
             body: Block { nodes: Vec::new(), exit: Exit::Unreachable },
-            insts: PrimaryMap::new(),
+            insts: Vec::new(),
             operands: Vec::new(),
             label_count: 0,
         }
     }
 
+    #[inline(always)]
+    pub(crate) fn push(&mut self, inst: Inst) -> Value {
+        self.insts.push(inst);
+        Value(self.insts.len() as u32 - 1)
+    }
+
+    #[inline(always)]
     pub fn operands(&self, value: Value) -> &[Value] {
-        &self.operands[self[value].operand_range()]
+        &self.operands.as_slice()[self[value].operand_range()]
     }
 
     pub(crate) fn operands_mut(&mut self, value: Value) -> &mut [Value] {
-        &mut self.operands[self.insts[value].operand_range()]
+        let range = self[value].operand_range();
+        &mut self.operands[range]
     }
 
     /// A constant's bits, zero-extended.
+    #[inline(always)]
     pub fn constant(&self, value: Value) -> Option<u64> {
         match self[value].kind {
             Kind::Constant(bits) => Some(bits),

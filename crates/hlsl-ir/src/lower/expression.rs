@@ -6,6 +6,7 @@ use hlsl_sema::types::{ResourceClass, Scalar, TypeId};
 use smallvec::{SmallVec, smallvec};
 
 use super::place::{Place, Root};
+use super::variable::Position;
 use super::{Leaves, Lowerer, prim};
 use crate::{BinaryOp, Kind, Predicate, Type, Value};
 
@@ -16,7 +17,10 @@ impl Lowerer<'_> {
 
     /// Runs an expression for its effects.
     pub(super) fn evaluate(&mut self, expr: ExprId) {
-        self.place(expr);
+        match self.program.exprs[expr].kind {
+            ExprKind::Assign { .. } | ExprKind::Update { .. } => drop(self.value(expr)),
+            _ => drop(self.place(expr)),
+        }
     }
 
     pub(super) fn value(&mut self, id: ExprId) -> Leaves {
@@ -29,11 +33,19 @@ impl Lowerer<'_> {
                 let value = self.constant(constant, self.scalar_of(ty));
                 Leaves::from_elem(value, self.types.leaf_count(ty) as usize)
             }
-            ExprKind::Local(local)
-                if let Some(&Some(Place { root: Root::Variable { column, position }, .. })) =
-                    self.state.locals.get(self.state.call.first_local + local.index()) =>
+            ExprKind::Local(_) | ExprKind::Field(..)
+                if let Some((column, position)) = self.in_local(id) =>
             {
                 self.read_variable(ty, column, position)
+            }
+            ExprKind::Swizzle(base, ref picks)
+                if let Some((column, position)) = self.in_local(base) =>
+            {
+                let mut values = Leaves::new();
+                for &pick in picks.as_slice() {
+                    values.push(self.read_cell(column + u32::from(pick), position));
+                }
+                values
             }
             ExprKind::Local(_)
             | ExprKind::Global(_)
@@ -46,7 +58,15 @@ impl Lowerer<'_> {
             | ExprKind::Call(..) => {
                 let place = self.place(id);
                 self.b.span = span;
-                self.read(&place)
+                match place {
+                    Place { root: Root::Values(values), lanes: None, ref dynamics, .. }
+                        if dynamics.is_empty()
+                            && values.len() == self.flats.of(ty).leaves as usize =>
+                    {
+                        values
+                    }
+                    _ => self.read(&place),
+                }
             }
             ExprKind::FromHeap { index, declared } => {
                 let index = self.scalar(index);
@@ -117,6 +137,25 @@ impl Lowerer<'_> {
                 self.atomic(atomic);
                 Leaves::new()
             }
+        }
+    }
+
+    /// Where a local or a field of one starts, which spares most reads the making of a [`Place`].
+    fn in_local(&self, id: ExprId) -> Option<(u32, Position)> {
+        match self.program.exprs[id].kind {
+            ExprKind::Local(local) => {
+                match self.state.locals.get(self.state.call.first_local + local.index()) {
+                    Some(&Some(Place { root: Root::Variable { column, position }, .. })) => {
+                        Some((column, position))
+                    }
+                    _ => None,
+                }
+            }
+            ExprKind::Field(base, field) => {
+                let (column, position) = self.in_local(base)?;
+                Some((column + self.flats.of(self.ty(base)).fields[field as usize].1, position))
+            }
+            _ => None,
         }
     }
 

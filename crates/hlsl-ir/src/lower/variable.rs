@@ -6,7 +6,6 @@ use std::ops::Range;
 use hlsl_sema::hir::ExprId;
 use hlsl_sema::types::{Type, TypeId};
 use hlsl_syntax::Span;
-use smallvec::SmallVec;
 
 use super::flat::ColumnType;
 use super::gather::MAX_SELECTED;
@@ -359,11 +358,13 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn read_variable(&mut self, ty: TypeId, column: u32, position: Position) -> Leaves {
+        let mut values = Leaves::new();
         if let Some((rows, columns)) = self.types.shape(ty) {
-            let cells = column..column + u32::from(rows * columns);
-            return cells.map(|column| self.read_cell(column, position)).collect();
+            for column in column..column + u32::from(rows * columns) {
+                values.push(self.read_cell(column, position));
+            }
+            return values;
         }
-        let mut values = SmallVec::new();
         self.for_each_cell(ty, column, position, &mut |this, column, position| {
             values.push(this.read_cell(column, position));
         });

@@ -1,7 +1,7 @@
 //! Removes whatever no effect depends on: instructions, phis, whole branches and loops, and stores
 //! to variables that are never read.
 
-use cranelift_entity::{EntityRef, SecondaryMap};
+use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
 use crate::op::Effect;
@@ -60,7 +60,7 @@ impl Marker<'_> {
                     let facts = &mut self.constructs[construct.label];
                     (facts.parent, facts.selector) = (owner, control.selector());
                     for phi in control.carried().iter().chain(&construct.phis) {
-                        self.owners[phi.index()] = own;
+                        self.owners[phi.0 as usize] = own;
                     }
                     // One that never ends is an error, which must not vanish.
                     if construct.edges == 0 && matches!(control, Control::Loop { .. }) {
@@ -82,7 +82,7 @@ impl Marker<'_> {
 
     fn survey_inst(&mut self, value: Value, owner: u32) {
         let function = self.function;
-        self.owners[value.index()] = owner;
+        self.owners[value.0 as usize] = owner;
         let has_effect = match function[value].kind {
             Kind::Store => {
                 let root = function.root_pointer(function.operands(value)[0]);
@@ -104,7 +104,7 @@ impl Marker<'_> {
     }
 
     fn mark(&mut self, value: Value) {
-        if !std::mem::replace(&mut self.is_live[value.index()], true) {
+        if !std::mem::replace(&mut self.is_live[value.0 as usize], true) {
             self.values.push(value);
         }
     }
@@ -118,7 +118,7 @@ impl Marker<'_> {
                     let stores = self.stores.remove(&value).unwrap_or_default();
                     stores.into_iter().for_each(|store| self.mark(store));
                 }
-                self.mark_construct(self.owners[value.index()]);
+                self.mark_construct(self.owners[value.0 as usize]);
             } else if let Some(construct) = self.waiting.pop() {
                 self.mark_construct(construct);
             } else {
@@ -147,12 +147,12 @@ impl Marker<'_> {
 
 fn sweep(block: &mut Block, is_live: &[bool], constructs: &SecondaryMap<Label, ConstructFacts>) {
     block.nodes.retain_mut(|node| match node {
-        Node::Inst(value) => is_live[value.index()],
+        Node::Inst(value) => is_live[value.0 as usize],
         Node::Construct(construct) if !constructs[construct.label].is_live => false,
         Node::Construct(construct) => {
-            construct.phis.retain(|phi| is_live[phi.index()]);
+            construct.phis.retain(|phi| is_live[phi.0 as usize]);
             if let Control::Loop { carried, .. } = &mut construct.control {
-                carried.retain(|phi| is_live[phi.index()]);
+                carried.retain(|phi| is_live[phi.0 as usize]);
             }
             construct.control.blocks_mut().for_each(|block| sweep(block, is_live, constructs));
             true

@@ -30,7 +30,7 @@ pub fn narrow(function: &mut Function) {
         if let Some(mask) = function.constant(old).filter(|mask| mask & !used != 0) {
             let narrow =
                 Inst { kind: Kind::Constant(mask & used), ty: Prim::I8.into(), ..function[old] };
-            function.operands_mut(load)[MASK] = function.insts.push(narrow);
+            function.operands_mut(load)[MASK] = function.push(narrow);
         }
     }
 }

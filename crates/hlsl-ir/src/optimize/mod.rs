@@ -35,7 +35,7 @@ pub fn optimize(module: &mut Module, request: &Request) -> Vec<Diagnostic> {
         }
         masks::narrow(function);
         check("narrowing loads", function);
-        for inst in function.insts.values_mut().filter(|inst| inst.kind == Kind::Uninitialized) {
+        for inst in function.insts.iter_mut().filter(|inst| inst.kind == Kind::Uninitialized) {
             inst.kind = Kind::Undef;
         }
     }

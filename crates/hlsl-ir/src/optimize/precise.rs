@@ -8,7 +8,7 @@ use crate::{Block, Exit, Function, Kind, Label, Node, Value};
 /// `is_everything` is `-Gis`.
 pub fn propagate(function: &mut Function, is_everything: bool) {
     if is_everything {
-        return function.insts.values_mut().for_each(|inst| inst.precise = true);
+        return function.insts.iter_mut().for_each(|inst| inst.precise = true);
     }
     let mut waiting = Vec::new();
     function.for_each_inst(|value| waiting.extend(function[value].precise.then_some(value)));
@@ -23,7 +23,7 @@ pub fn propagate(function: &mut Function, is_everything: bool) {
         found.extend(function.operands(value));
         for source in found {
             // A variable is marked only to stand for its stores.
-            if !std::mem::replace(&mut function.insts[source].precise, true) {
+            if !std::mem::replace(&mut function[source].precise, true) {
                 waiting.push(source);
             }
         }

@@ -5,8 +5,8 @@
 //! On the way it drops branches that are decided, loops that do not repeat and phis that never
 //! change, and turns a loop's changing handle into a changing index.
 
+use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
-use cranelift_entity::{EntityRef, SecondaryMap};
 use hlsl_syntax::Diagnostic;
 use smallvec::SmallVec;
 
@@ -32,6 +32,7 @@ pub fn rebuild(function: &mut Function, options: Options, errors: &mut Vec<Diagn
         targets: SecondaryMap::new(),
         facts: Vec::new(),
         is_settled: true,
+        operands: Vec::new(),
         errors,
     };
     rebuilder.b.flattens = !options.unoptimized;
@@ -49,6 +50,8 @@ struct Rebuilder<'a> {
     /// The conditions that are known to hold, or not to, where the builder is.
     facts: Vec<(Value, bool)>,
     is_settled: bool,
+    /// Kept for its allocation.
+    operands: Vec<Value>,
     errors: &'a mut Vec<Diagnostic>,
 }
 
@@ -62,14 +65,14 @@ struct Target<'a> {
 
 impl<'a> Rebuilder<'a> {
     fn value(&mut self, old: Value) -> Value {
-        if let Some(new) = self.values[old.index()].expand() {
+        if let Some(new) = self.values[old.0 as usize].expand() {
             return new;
         }
         let inst = &self.old[old];
         // What is placed but was not met stands in code that control no longer gets to.
         let kind = if inst.kind.is_placed() { Kind::Uninitialized } else { inst.kind };
         let new = self.b.build(kind, inst.ty, &[]);
-        self.values[old.index()] = new.into();
+        self.values[old.0 as usize] = new.into();
         new
     }
 
@@ -77,7 +80,7 @@ impl<'a> Rebuilder<'a> {
         /// Older facts are seldom asked about.
         const RECENT: usize = 16;
         let new = self.value(old);
-        if self.old[old].ty != Type::Scalar(Prim::I1) {
+        if !matches!(self.old[old].ty, Type::Scalar(Prim::I1)) {
             return new;
         }
         let fact = self.facts.iter().rev().take(RECENT).find(|fact| fact.0 == new);
@@ -126,7 +129,8 @@ impl<'a> Rebuilder<'a> {
 
     fn instruction(&mut self, value: Value) {
         let inst = &self.old[value];
-        let mut operands = SmallVec::<[Value; 20]>::new();
+        let mut operands = std::mem::take(&mut self.operands);
+        operands.clear();
         for &operand in self.old.operands(value) {
             operands.push(self.operand(operand));
         }
@@ -135,7 +139,8 @@ impl<'a> Rebuilder<'a> {
             Kind::NonUniform => operands[0],
             kind => self.b.build(kind, inst.ty, &operands),
         };
-        self.values[value.index()] = new.into();
+        self.values[value.0 as usize] = new.into();
+        self.operands = operands;
     }
 
     fn nested(&mut self, block: &'a Block) -> Block {
@@ -170,7 +175,7 @@ impl<'a> Rebuilder<'a> {
             None => incoming.into(),
         };
         for (phi, value) in construct.phis.iter().zip(merged) {
-            self.values[phi.index()] = value.into();
+            self.values[phi.0 as usize] = value.into();
         }
     }
 
@@ -210,7 +215,7 @@ impl<'a> Rebuilder<'a> {
             }
             Control::Loop { ref carried, ref body, .. } if body.exit != Exit::Repeat => {
                 for phi in carried {
-                    self.values[phi.index()] = self.value(self.old.operands(*phi)[0]).into();
+                    self.values[phi.0 as usize] = self.value(self.old.operands(*phi)[0]).into();
                 }
                 Err(body)
             }
@@ -240,7 +245,7 @@ impl<'a> Rebuilder<'a> {
                 carried.push((phi, new, None));
                 new
             };
-            self.values[phi.index()] = value.into();
+            self.values[phi.0 as usize] = value.into();
         }
         self.nodes(body);
         self.is_settled &= self.b.is_reachable();

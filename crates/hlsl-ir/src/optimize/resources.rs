@@ -23,7 +23,7 @@ pub fn list_used(module: &mut Module, resources: &Resources) {
     let mut seen = EntitySet::new();
     for (id, value, element) in handles {
         let function = &mut module.functions[id];
-        let Kind::Handle { resource, .. } = &mut function.insts[value].kind else { continue };
+        let Kind::Handle { resource, .. } = &mut function[value].kind else { continue };
         let element = element.filter(|_| !indexed.contains(*resource));
         *resource = element.unwrap_or(*resource);
         if seen.insert(*resource) {
@@ -31,7 +31,7 @@ pub fn list_used(module: &mut Module, resources: &Resources) {
         }
         if element.is_some() {
             let first = Inst { kind: Kind::Constant(0), ..function[function.operands(value)[0]] };
-            function.operands_mut(value)[0] = function.insts.push(first);
+            function.operands_mut(value)[0] = function.push(first);
         }
     }
 }
