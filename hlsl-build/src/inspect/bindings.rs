@@ -10,7 +10,7 @@ use crate::pipeline::Analysis;
 /// Under DXC's numbering a resource has a row for each register that an entry point gives it.
 pub(super) fn report(analysis: &Analysis) -> Vec<Value> {
     let resources = analysis.resources;
-    let planned = analysis.plan.map(|plan| Bindings::assumed(resources, plan));
+    let planned = analysis.plan.map(|plan| Bindings::planned(resources, plan));
     let mut users: FxHashMap<ResourceId, Vec<(Option<Binding>, Vec<&str>)>> = FxHashMap::default();
     for (unit, bindings) in &analysis.units {
         let user = unit.entry().map_or("library", |entry| entry.name.as_str());

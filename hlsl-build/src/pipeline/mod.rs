@@ -60,8 +60,9 @@ impl<'a> Run<'a> {
         let resources = &Resources::new(&program);
         let units = self.each(&targets, |run, target| run.unit(resources, target))?;
         let (claims, plan) = self.plan(resources, &units);
+        let planned = plan.as_ref().map(|plan| Bindings::planned(resources, plan));
         let units = self.each(units, |run, unit| {
-            let bindings = run.bind(resources, &unit, plan.as_deref())?;
+            let bindings = run.bind(resources, &unit, planned.as_ref())?;
             Some((unit, bindings))
         })?;
         last(self, Analysis { resources, units, claims, plan: plan.as_deref() })

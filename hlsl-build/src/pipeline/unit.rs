@@ -134,17 +134,18 @@ impl Run<'_> {
         &mut self,
         resources: &Resources,
         unit: &Unit,
-        plan: Option<&Plan>,
+        planned: Option<&Bindings>,
     ) -> Option<Bindings> {
         // DXC leaves a library's registers to the linker, but a project needs its constants.
         let allocates = unit.entry().is_some() || self.request.goal != Goal::Dxil;
         let default_space = self.request.auto_binding_space.or(allocates.then_some(0));
-        self.accept(match plan {
-            _ if !self.has_bodies => {
-                Ok(Bindings::assumed(resources, plan.unwrap_or(&Plan::default())))
+        self.accept(match (planned, self.has_bodies) {
+            (Some(planned), true) => planned.using(resources, unit.used()),
+            (None, true) => Bindings::of_used(resources, unit.used(), default_space),
+            (Some(planned), false) => Ok(planned.using_all(resources)),
+            (None, false) => {
+                Ok(Bindings::planned(resources, &Plan::default()).using_all(resources))
             }
-            Some(plan) => Bindings::planned(resources, unit.used(), plan),
-            None => Bindings::of_used(resources, unit.used(), default_space),
         })
     }
 

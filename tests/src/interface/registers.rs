@@ -179,6 +179,14 @@ fn what_only_dxc_accepts_is_a_warning() {
 }
 
 #[test]
+fn those_warnings_can_be_turned_off() {
+    let source = format!("float a : register(b4);\n{IDLE}");
+    assert!(errors(&source, "-T cs_6_0 -WX").contains("binding type 'b'"));
+    let flags = "-T cs_6_0 -WX -Wno-legacy-constant-register-binding";
+    assert!(complaints(&source, flags).is_empty());
+}
+
+#[test]
 fn those_forms_bind_as_in_dxc() {
     let source = "Texture2D<int> a : register(s3);
         RWBuffer<int> b : register(u);

@@ -76,15 +76,18 @@ impl Bindings {
         bindings.checked(resources, errors)
     }
 
-    /// A project's numbering, which has registers for unused resources too. Fails if resources in
-    /// `used` share a register.
-    pub fn planned(
+    /// A project's numbering, which has registers for unused resources too. Nothing is in use yet.
+    pub fn planned(resources: &Resources, plan: &Plan) -> Self {
+        Self { bound: plan.bindings_of(resources), used: Vec::new() }
+    }
+
+    /// The same registers for one container. Fails if resources in `used` lack or share one.
+    pub fn using(
+        &self,
         resources: &Resources,
         used: &[ResourceId],
-        plan: &Plan,
     ) -> Result<Self, Vec<Diagnostic>> {
-        let bindings =
-            Self { used: in_dxc_order(resources, used), bound: plan.bindings_of(resources) };
+        let bindings = Self { bound: self.bound.clone(), used: in_dxc_order(resources, used) };
         let unplanned = bindings.used.iter().filter(|&&id| bindings.bound[id].is_none());
         let errors = unplanned
             .map(|&id| bindings.no_room(resources, id, resources[id].space.unwrap_or(0)))
@@ -94,15 +97,15 @@ impl Bindings {
 
     /// For code that is not at hand: every resource counts as used, unless it has no register or
     /// shares one with an earlier resource.
-    pub fn assumed(resources: &Resources, plan: &Plan) -> Self {
-        let (bound, mut allocator) = (plan.bindings_of(resources), Allocator::default());
+    pub fn using_all(&self, resources: &Resources) -> Self {
+        let mut allocator = Allocator::default();
         let whole = resources.iter().filter(|&(id, _)| resources.whole(id) == id);
         let used = whole.filter_map(|(id, &Resource { handle, .. })| {
-            let binding = bound[id].filter(|&binding| allocator.is_free(handle.class, binding))?;
+            let binding = self.bound[id].filter(|&it| allocator.is_free(handle.class, it))?;
             allocator.reserve(handle.class, binding);
             Some(id)
         });
-        Self { used: used.collect(), bound }
+        Self { bound: self.bound.clone(), used: used.collect() }
     }
 
     pub fn get(&self, id: ResourceId) -> Option<Binding> {

@@ -16,23 +16,25 @@ use crate::Program;
 use crate::hir::{Annotations, Global, Storage};
 use crate::types::{Type, TypeId};
 
+/// Clang's name for the group.
+const REGISTERS: &str = "legacy-constant-register-binding";
+
 /// Checks the annotations of every global, buffer, field and parameter, used or not. The instances of
 /// a template repeat its diagnostics.
 pub fn check_declarations(program: &Program) -> Vec<Diagnostic> {
-    let mut check =
-        Check { program, layouts: Layouts::of(program), diagnostics: Vec::new() };
+    let mut check = Check { program, layouts: Layouts::of(program), diagnostics: Vec::new() };
     for global in program.globals.values() {
         check.global(global);
     }
     for buffer in program.buffers.values() {
-        check.buffer_registers(buffer);
-        check.buffer_pack_offsets(buffer);
+        check.in_group(REGISTERS, |check| check.buffer_registers(buffer));
+        check.in_group("mix-packoffset", |check| check.buffer_pack_offsets(buffer));
     }
     for definition in program.types.structs.values() {
         for field in &definition.fields {
             check.varying(&field.annotations, field.ty, Diagnostic::error);
         }
-        check.payload_qualifiers(definition);
+        check.in_group("payload-access", |check| check.payload_qualifiers(definition));
     }
     for function in program.functions.values() {
         for parameter in &function.parameters {
@@ -61,6 +63,15 @@ impl Check<'_> {
         self.diagnostics.push(Diagnostic::warning(span, message));
     }
 
+    /// Names the warnings of `check` for `-Wno-`. DXC gives few of them, so `-WX` needs a way out.
+    fn in_group(&mut self, group: &'static str, check: impl FnOnce(&mut Self)) {
+        let first = self.diagnostics.len();
+        check(self);
+        for warning in self.diagnostics[first..].iter_mut().filter(|it| !it.is_error()) {
+            warning.group = Some(group);
+        }
+    }
+
     /// A field, parameter or result, where only a semantic belongs. Most have nothing.
     fn varying(
         &mut self,
@@ -69,11 +80,11 @@ impl Check<'_> {
         report: fn(Span, &'static str) -> Diagnostic,
     ) {
         if !annotations.registers.is_empty() {
-            self.no_registers(annotations, report);
+            self.in_group(REGISTERS, |check| check.no_registers(annotations, report));
         }
         self.no_pack_offset(annotations);
         if !annotations.semantics.is_empty() {
-            self.semantics(annotations, ty);
+            self.in_group("semantics", |check| check.semantics(annotations, ty));
         }
     }
 
@@ -81,13 +92,13 @@ impl Check<'_> {
         if !matches!(global.storage, Storage::Uniform(Some(_))) {
             self.no_pack_offset(&global.annotations);
         }
-        match global.storage {
-            Storage::Uniform(_) => {
-                self.uniform_registers(global);
-                self.contents(global);
-            }
-            Storage::GroupShared => self.group_shared_registers(global),
-            Storage::Static => self.no_registers(&global.annotations, Diagnostic::warning),
+        self.in_group(REGISTERS, |check| match global.storage {
+            Storage::Uniform(_) => check.uniform_registers(global),
+            Storage::GroupShared => check.group_shared_registers(global),
+            Storage::Static => check.no_registers(&global.annotations, Diagnostic::warning),
+        });
+        if matches!(global.storage, Storage::Uniform(_)) {
+            self.in_group("dxc-compatibility", |check| check.contents(global));
         }
     }
 

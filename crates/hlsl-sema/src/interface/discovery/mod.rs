@@ -6,6 +6,7 @@ use hlsl_syntax::{Diagnostic, Span};
 
 use super::{Semantic, SystemValue, patch_constant_function};
 use crate::hir::{Annotations, AttributeArgument, Function, FunctionId, Modifiers, qualified_name};
+use crate::suggest::closest;
 use crate::types::{TypeId, Types};
 use crate::{Program, Stage};
 use names::Hints;
@@ -140,12 +141,10 @@ fn missing_entry(program: &Program, name: &str) -> Diagnostic {
         None,
         format!("missing entry point definition: there is no function '{name}'"),
     );
-    let lower = name.to_lowercase();
-    let distance =
-        |function: &Function| strsim::levenshtein(&function.name.as_str().to_lowercase(), &lower);
-    let nearest = free_functions(program).map(|(_, it)| (distance(it), it)).min_by_key(|it| it.0);
-    match nearest.filter(|it| it.0 <= 2) {
-        Some((_, near)) => error.with_label(near.span, format!("did you mean '{}'?", near.name)),
+    let functions = || free_functions(program).map(|(_, function)| function);
+    let near = closest(name, functions().map(|function| function.name.as_str()));
+    match functions().find(|function| Some(function.name.as_str()) == near) {
+        Some(near) => error.with_label(near.span, format!("did you mean '{}'?", near.name)),
         None => error,
     }
 }

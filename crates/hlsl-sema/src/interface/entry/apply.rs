@@ -302,7 +302,9 @@ impl<'a> Walk<'a> {
             let message =
                 format!("semantic '{text}' on field overridden by function or enclosing type");
             self.diagnostics.push(
-                Diagnostic::warning(span, message).with_label(outer.span, "this one applies"),
+                Diagnostic::warning(span, message)
+                    .with_label(outer.span, "this one applies")
+                    .in_group("semantics"),
             );
         }
         self.value(

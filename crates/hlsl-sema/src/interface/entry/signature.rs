@@ -6,6 +6,7 @@ use hlsl_syntax::{Diagnostic, Span, Symbol};
 
 use super::{Interpretation, SystemValue};
 use crate::hir::Modifiers;
+use crate::suggest::closest;
 use crate::types::{Scalar, TypeId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -44,13 +45,9 @@ impl Semantic {
         found.map(Some).ok_or_else(|| {
             let error =
                 Diagnostic::error(self.span, format!("unknown HLSL semantic '{}'", self.name));
-            let lower = self.name.to_lowercase();
-            let names = SystemValue::all().map(SystemValue::name);
-            let nearest =
-                names.map(|name| (strsim::levenshtein(&name.to_lowercase(), &lower), name)).min();
-            match nearest {
-                Some((..=2, name)) => error.with_help(format!("did you mean '{name}'?")),
-                _ => error,
+            match closest(self.name, SystemValue::all().map(SystemValue::name)) {
+                Some(name) => error.with_help(format!("did you mean '{name}'?")),
+                None => error,
             }
         })
     }
