@@ -143,7 +143,10 @@ fn unescape(text: &str) -> Option<(char, usize)> {
 }
 
 pub(crate) fn string(token: &str) -> String {
-    characters(token).map(|(_, character)| character).collect()
+    match token.contains('\\') {
+        true => characters(token).map(|(_, character)| character).collect(),
+        false => token[1..token.len() - 1].to_owned(),
+    }
 }
 
 pub(crate) fn character(token: &str) -> Result<u8, String> {

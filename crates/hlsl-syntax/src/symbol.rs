@@ -52,10 +52,11 @@ impl Symbol {
         (text, symbol)
     }
 
+    #[inline]
     pub fn as_str(self) -> &'static str {
-        match self.index().checked_sub(sym::SPELLINGS.len()) {
-            Some(index) => SPELLINGS[index],
-            None => sym::SPELLINGS[self.index()],
+        match self.index() {
+            index if index < sym::SPELLINGS.len() => sym::SPELLINGS[index],
+            index => SPELLINGS[index - sym::SPELLINGS.len()],
         }
     }
 

@@ -2,6 +2,8 @@
 //! the same answers, the work need not be done again: its writes are replayed. Both the macros of
 //! the preprocessor and the type names of the parser are kept this way.
 
+use rustc_hash::FxHashSet;
+
 use crate::Symbol;
 
 pub(crate) struct Table<V> {
@@ -22,7 +24,23 @@ pub(crate) struct Recording<V> {
     written: Box<[(Symbol, Option<V>)]>,
 }
 
-impl<V> Recording<V> {
+impl<V: Clone> Recording<V> {
+    /// One recording of several pieces of work, done in this order.
+    pub fn chain<'a>(parts: impl Iterator<Item = &'a Self>) -> Self
+    where
+        V: 'a,
+    {
+        let (mut found, mut absent, mut written) = (Vec::new(), Vec::new(), Vec::new());
+        let mut touched = FxHashSet::default();
+        for part in parts {
+            found.extend(part.found.iter().filter(|(name, _)| touched.insert(*name)).cloned());
+            absent.extend(part.absent.iter().filter(|&&name| touched.insert(name)));
+            touched.extend(part.written.iter().map(|&(name, _)| name));
+            written.extend_from_slice(&part.written);
+        }
+        Self { found: found.into(), absent: absent.into(), written: written.into() }
+    }
+
     pub fn found_any(&self, names: &[Symbol]) -> bool {
         self.found.iter().any(|(name, _)| names.contains(name))
     }

@@ -36,6 +36,11 @@ impl Token {
     /// Was met inside its own macro, and so is never expanded.
     pub const PAINTED: u8 = 4;
 
+    /// Was made by `##`, and so is written nowhere.
+    pub const PASTED: u8 = 8;
+    /// The flags that a token keeps wherever a macro puts it.
+    pub const LASTING: u8 = Self::PAINTED | Self::PASTED;
+
     pub const END: Self =
         Self { symbol: sym::EMPTY, offset: 0, expansion: 0, length: 0, kind: Kind::End, flags: 0 };
 
@@ -78,7 +83,7 @@ macro_rules! known_symbols {
         #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
         enum Index { $($name),* }
         $(pub const $name: Symbol = Symbol::known(Index::$name as u32);)*
-        pub static SPELLINGS: &[&str] = &[$($text),*];
+        pub const SPELLINGS: &[&str] = &[$($text),*];
     };
 }
 
@@ -111,6 +116,7 @@ pub(crate) mod sym {
 
         // Words that mean something only in some places.
         CENTER "center" CENTROID "centroid" CONSTEXPR "constexpr" DECLTYPE "decltype"
+        GNU_DECLTYPE "__decltype"
         GLOBALLYCOHERENT "globallycoherent" INDICES "indices" INT "int" INTERFACE "interface"
         LINE "line" LINEADJ "lineadj" LINEAR "linear" PAYLOAD "payload" POINT "point"
         PRECISE "precise" PRIMITIVES "primitives" PRIVATE "private" PROTECTED "protected"

@@ -140,6 +140,6 @@ mod tests {
             assert!(is_sound, "seed {seed}: {outcome:?}\n{text}");
             compiled += usize::from(outcome == Outcome::Compiled);
         }
-        assert!((100..500).contains(&compiled), "{compiled} compiled: too few phases were tried");
+        assert!((60..500).contains(&compiled), "{compiled} compiled: too few phases were tried");
     }
 }

@@ -41,7 +41,7 @@ const STAGES: &[&str] = &["vs", "ps", "cs", "gs", "hs", "ds", "ms", "as", "lib"]
 
 pub(super) fn mutated(seeds: &[Case], rng: &mut Rng) -> Case {
     let mut case = seeds[rng.usize(..seeds.len())].clone();
-    for _ in 0..*pick(rng, &[1, 1, 1, 2, 2, 3, 6]) {
+    for _ in 0..*pick(rng, &[1, 1, 1, 1, 1, 2, 2, 4]) {
         let donor = &seeds[rng.usize(..seeds.len())].source;
         if !case.source.is_empty() {
             case.source = match rng.u32(..20) {

@@ -26,16 +26,14 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use self::names::Declarations;
 use self::parser::Parser;
+use self::runs::{Output, Parsed, Run, Splitter};
 pub(crate) use self::runs::{ParseCache, Runs};
-use self::runs::{Parsed, Run, Splitter};
 use crate::ast::{Item, Unit};
 use crate::preprocess::Pragma;
-use crate::session::lock;
-use crate::table::Table;
+use crate::table::{Recording, Table};
 use crate::token::Token;
 use crate::{
-    Diagnostic, MemoryFiles, PreprocessOptions, Preprocessed, Session, Span, Symbol, limits,
-    preprocess,
+    Diagnostic, MemoryFiles, PreprocessOptions, Preprocessed, Session, Symbol, limits, preprocess,
 };
 
 /// What the parser must know of a name to tell a cast from a product, or `<` from a bracket.
@@ -54,15 +52,9 @@ pub fn parse(
     builtin: fn(Symbol) -> Option<NameKind>,
 ) -> (Unit, Vec<Diagnostic>) {
     let cache = &*preprocessed.parses;
-    let mut shader = Shader {
-        cache,
-        builtin,
-        names: Table::new(),
-        unit: Unit::default(),
-        diagnostics: Vec::new(),
-        errors: 0,
-        next_token: 0,
-    };
+    let parser = RunParser { cache, builtin };
+    let names = &mut Table::new();
+    let mut output = Output::default();
     // The start of a declaration that goes on in the next chunk.
     let mut carried: Vec<Token> = Vec::new();
     let mut splitter = Splitter::default();
@@ -70,30 +62,27 @@ pub fn parse(
         let mut rest = &chunk.tokens[..];
         if carried.is_empty() {
             let runs = chunk.runs.get_or_init(|| Runs::new(cache, rest));
-            for (length, run) in &runs.whole {
-                let tokens;
-                (tokens, rest) = rest.split_at(*length);
-                shader.add(run, tokens);
-            }
-            splitter = Splitter::default();
+            let parsed = runs.all.get(names, |names| parser.all(names, runs, rest));
+            output.append(&parsed.output);
+            rest = &rest[parsed.output.tokens as usize..];
         }
         while let Some(length) = splitter.end_of_run(rest) {
             carried.extend_from_slice(&rest[..length]);
-            shader.add(&cache.run(&carried), &carried);
+            output.append(&parser.one(names, &cache.run(&carried), &carried).output);
             carried.clear();
             rest = &rest[length..];
         }
         carried.extend_from_slice(rest);
     }
     if !carried.is_empty() {
-        shader.add(&cache.run(&carried), &carried);
+        output.append(&parser.one(names, &cache.run(&carried), &carried).output);
     }
     for &(position, pragma) in &preprocessed.pragmas {
         if let Pragma::PackMatrix { row_major } = pragma {
-            shader.unit.pack_matrix.push((position, row_major));
+            output.unit.pack_matrix.push((position, row_major));
         }
     }
-    (shader.unit, shader.diagnostics)
+    (output.unit, output.diagnostics)
 }
 
 /// Preprocesses and parses one file, named `shader.hlsl`, with default options.
@@ -108,63 +97,42 @@ pub fn parse_source(
     (preprocessed, unit, diagnostics)
 }
 
-struct Shader<'a> {
+struct RunParser<'a> {
     cache: &'a ParseCache,
     builtin: fn(Symbol) -> Option<NameKind>,
-    names: Table<Declarations>,
-    unit: Unit,
-    diagnostics: Vec<Diagnostic>,
-    errors: usize,
-    next_token: u32,
 }
 
-impl Shader<'_> {
-    fn add(&mut self, run: &Run, tokens: &[Token]) {
-        if self.errors >= limits::ERRORS {
-            self.unit.incomplete = true;
-            return;
-        }
-        // The lock is held while parsing, so that other threads wait for this result.
-        let mut parses = lock(&run.parses);
-        let known = parses.iter().position(|parsed| self.names.replay(&parsed.recording));
-        let index = known.unwrap_or_else(|| {
-            if parses.len() == Run::PARSES_KEPT {
-                parses.remove(0);
+impl RunParser<'_> {
+    fn all(&self, names: &mut Table<Declarations>, runs: &Runs, tokens: &[Token]) -> Parsed {
+        let mut output = Output::default();
+        let mut parses = Vec::with_capacity(runs.each.len());
+        for (range, run) in &runs.each {
+            if output.errors >= limits::ERRORS {
+                output.unit.incomplete = true;
+                output.tokens = range.end as u32;
+                continue;
             }
-            parses.push(self.parse(tokens));
-            parses.len() - 1
-        });
-        let parsed = &parses[index];
-        let start = self.next_token;
-        self.next_token += tokens.len() as u32;
-        self.unit.incomplete |= parsed.incomplete;
-        for item in &parsed.items {
-            self.unit.items.push(Item { first_token: start + item.first_token, ..item.clone() });
+            let parsed = self.one(names, run, &tokens[range.clone()]);
+            output.append(&parsed.output);
+            parses.push(parsed);
         }
-        for diagnostic in &parsed.diagnostics {
-            self.errors += usize::from(diagnostic.is_error());
-            self.diagnostics.push(moved(diagnostic.clone(), start));
-        }
+        Parsed { recording: Recording::chain(parses.iter().map(|it| &it.recording)), output }
     }
 
-    fn parse(&mut self, tokens: &[Token]) -> Parsed {
+    fn one(&self, names: &mut Table<Declarations>, run: &Run, tokens: &[Token]) -> Arc<Parsed> {
         static FINGERPRINTS: AtomicU64 = AtomicU64::new(1);
-        let mut parser = Parser::new(tokens, &self.cache.shapes, &mut self.names, self.builtin);
         let item = |(first_token, decl)| Item {
             first_token,
             fingerprint: FINGERPRINTS.fetch_add(1, Ordering::Relaxed).into(),
             decl: Arc::new(decl),
         };
-        let items = parser.top_level().into_iter().map(item).collect();
-        let Parser { diagnostics, incomplete, .. } = parser;
-        Parsed { recording: self.names.take_recording(), items, diagnostics, incomplete }
+        run.get(names, |names| {
+            let mut parser = Parser::new(tokens, &self.cache.shapes, names, self.builtin);
+            let items = parser.top_level().into_iter().map(item).collect();
+            let Parser { diagnostics, errors, incomplete, .. } = parser;
+            let unit = Unit { items, incomplete, pack_matrix: Vec::new() };
+            let output = Output { unit, diagnostics, errors, tokens: tokens.len() as u32 };
+            Parsed { recording: names.take_recording(), output }
+        })
     }
-}
-
-fn moved(mut diagnostic: Diagnostic, by: u32) -> Diagnostic {
-    let others = diagnostic.labels.iter_mut().chain(&mut diagnostic.fix).map(|(span, _)| span);
-    for span in diagnostic.span.iter_mut().chain(others) {
-        *span = Span { first: span.first + by, last: span.last + by };
-    }
-    diagnostic
 }

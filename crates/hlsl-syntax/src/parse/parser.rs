@@ -34,7 +34,7 @@ pub(super) struct Parser<'a> {
     /// Of the tallest tree among the current phrase's pieces.
     height: usize,
     pub diagnostics: Vec<Diagnostic>,
-    errors: usize,
+    pub errors: usize,
     pub incomplete: bool,
 }
 

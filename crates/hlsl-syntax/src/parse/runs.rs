@@ -1,16 +1,17 @@
 //! Cutting tokens into runs of whole top-level declarations, and sharing the parses of equal runs.
 
+use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 
 use super::names::Declarations;
 use super::shape::Shapes;
-use crate::ast::Item;
+use crate::ast::{Item, Unit};
 use crate::session::lock;
-use crate::table::Recording;
+use crate::table::{Recording, Table};
 use crate::token::{Token, sym};
-use crate::{Diagnostic, Symbol};
+use crate::{Diagnostic, Span, Symbol, limits};
 
 #[derive(Default)]
 pub(crate) struct ParseCache {
@@ -19,39 +20,94 @@ pub(crate) struct ParseCache {
     pub(super) shapes: Shapes,
 }
 
+/// The parses of some tokens: more than one only where a name is a type in one shader and not in
+/// another.
 #[derive(Default)]
-pub(super) struct Run {
-    /// More than one only where a name is a type in one shader and not in another.
-    pub parses: Mutex<Vec<Parsed>>,
-}
+pub(super) struct Run(Mutex<Vec<Arc<Parsed>>>);
 
 impl Run {
-    pub const PARSES_KEPT: usize = 8;
+    const PARSES_KEPT: usize = 8;
+
+    /// Replays a parse that fits `names`, or makes one while other threads wait for it.
+    pub fn get(
+        &self,
+        names: &mut Table<Declarations>,
+        parse: impl FnOnce(&mut Table<Declarations>) -> Parsed,
+    ) -> Arc<Parsed> {
+        let mut parses = lock(&self.0);
+        if let Some(parsed) = parses.iter().find(|parsed| names.replay(&parsed.recording)) {
+            return parsed.clone();
+        }
+        if parses.len() == Self::PARSES_KEPT {
+            parses.remove(0);
+        }
+        let parsed = Arc::new(parse(names));
+        parses.push(parsed.clone());
+        parsed
+    }
 }
 
-/// Its tokens are counted from the start of the run.
 pub(super) struct Parsed {
     pub recording: Recording<Declarations>,
-    pub items: Vec<Item>,
+    pub output: Output,
+}
+
+/// Its tokens are counted from the first that was parsed.
+#[derive(Default)]
+pub(super) struct Output {
+    pub unit: Unit,
     pub diagnostics: Vec<Diagnostic>,
-    pub incomplete: bool,
+    pub errors: usize,
+    pub tokens: u32,
+}
+
+impl Output {
+    pub fn append(&mut self, next: &Self) {
+        let start = self.tokens;
+        self.tokens += next.tokens;
+        self.unit.incomplete |= next.unit.incomplete;
+        self.unit.items.reserve(next.unit.items.len());
+        for Item { first_token, fingerprint, decl } in &next.unit.items {
+            let (first_token, fingerprint) = (start + first_token, *fingerprint);
+            self.unit.items.push(Item { first_token, fingerprint, decl: decl.clone() });
+        }
+        for diagnostic in &next.diagnostics {
+            let is_error = diagnostic.is_error();
+            if self.errors < limits::ERRORS && (is_error || self.diagnostics.len() < limits::ERRORS)
+            {
+                self.errors += usize::from(is_error);
+                self.diagnostics.push(moved(diagnostic.clone(), start));
+            }
+        }
+    }
+}
+
+fn moved(mut diagnostic: Diagnostic, by: u32) -> Diagnostic {
+    let others = diagnostic.labels.iter_mut().chain(&mut diagnostic.fix).map(|(span, _)| span);
+    for span in diagnostic.span.iter_mut().chain(others) {
+        *span = Span { first: span.first + by, last: span.last + by };
+    }
+    diagnostic
 }
 
 /// The runs of a chunk that starts between declarations.
 pub(crate) struct Runs {
-    /// Each with its number of tokens. Any tokens left over start a run that ends elsewhere.
-    pub(super) whole: Vec<(usize, Arc<Run>)>,
+    /// Each with its tokens. Any tokens left over start a run that ends in another chunk.
+    pub(super) each: Vec<(Range<usize>, Arc<Run>)>,
+    /// All of them as one, so that a known header is not taken declaration by declaration.
+    pub(super) all: Run,
 }
 
 impl Runs {
-    pub(super) fn new(cache: &ParseCache, mut tokens: &[Token]) -> Self {
-        let mut whole = Vec::new();
+    pub(super) fn new(cache: &ParseCache, tokens: &[Token]) -> Self {
+        let mut each = Vec::new();
         let mut splitter = Splitter::default();
-        while let Some(length) = splitter.end_of_run(tokens) {
-            whole.push((length, cache.run(&tokens[..length])));
-            tokens = &tokens[length..];
+        let mut start = 0;
+        while let Some(length) = splitter.end_of_run(&tokens[start..]) {
+            each.push((start..start + length, cache.run(&tokens[start..start + length])));
+            start += length;
         }
-        Self { whole }
+        Self { each, all: Run::default() }
     }
 }
 

@@ -40,7 +40,7 @@ impl Parser<'_> {
             sym::INTERFACE if self.peek(1).is_name() => self.record(&mut meaning)?,
             sym::ENUM => self.enumeration()?,
             sym::UNION => return Err(self.unsupported("unions are")),
-            sym::DECLTYPE if self.peek(1).symbol == sym::L_PAREN => {
+            sym::DECLTYPE | sym::GNU_DECLTYPE if self.peek(1).symbol == sym::L_PAREN => {
                 self.position += 1;
                 TypeSpecifier::Decltype(Box::new(self.bracketed(sym::R_PAREN)?))
             }
@@ -110,7 +110,7 @@ impl Parser<'_> {
         let next = self.token_at(index + 1).symbol;
         match self.token_at(index).symbol {
             sym::STRUCT | sym::CLASS | sym::ENUM | sym::UNION | sym::TYPENAME => true,
-            sym::DECLTYPE => next == sym::L_PAREN,
+            sym::DECLTYPE | sym::GNU_DECLTYPE => next == sym::L_PAREN,
             sym::UNSIGNED => next != sym::L_PAREN,
             _ => self.modifier_at(index).is_some(),
         }

@@ -82,7 +82,7 @@ impl Reader<'_, '_> {
         self.chunk.calls.push(Call { definition: definition.clone(), name, end });
         let mut tokens = self.substitute(name, &definition, &arguments);
         if let Some(first) = tokens.first_mut() {
-            first.flags = first.flags & Token::PAINTED | name.flags & Token::AFTER_SPACE;
+            first.flags = first.flags & Token::LASTING | name.flags & Token::AFTER_SPACE;
         }
         self.active.push(name.symbol);
         self.pending.push(Token { kind: Kind::EndOfMacro, ..name });
@@ -204,7 +204,7 @@ impl Reader<'_, '_> {
                 }
                 (_, []) => {}
                 (_, [first, rest @ ..]) => {
-                    let flags = first.flags & Token::PAINTED | token.flags & Token::AFTER_SPACE;
+                    let flags = first.flags & Token::LASTING | token.flags & Token::AFTER_SPACE;
                     output.push(Token { flags, ..*first });
                     output.extend_from_slice(rest);
                 }
@@ -225,7 +225,7 @@ impl Reader<'_, '_> {
             self.error(at, format!("pasting formed '{text}', an invalid preprocessing token"));
             return None;
         }
-        Some(Token { symbol, kind, flags: left.flags & Token::AFTER_SPACE, ..at })
+        Some(Token { symbol, kind, flags: left.flags & Token::AFTER_SPACE | Token::PASTED, ..at })
     }
 
     fn stringize(&mut self, at: Token, tokens: &[Token]) -> Token {

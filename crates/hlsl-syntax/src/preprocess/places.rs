@@ -28,6 +28,9 @@ impl Preprocessed {
         if report.place.is_none() {
             report.place = Some(self.location(span));
             report.expansions = part.chunk.expansions(token);
+            if token.has(Token::PASTED) {
+                report.notes.push(format!("`##` made this `{}`", token.symbol));
+            }
         }
         Some(report)
     }

@@ -263,6 +263,12 @@ int é = OUTER(1);",
 }
 
 #[test]
+fn a_pasted_word_is_spelled_out() {
+    let outcome = Outcome::of("#define T(n) register(t##n)\nBuffer<int> b : T(SLOT);");
+    assert_eq!(outcome.reports[0].notes, ["`##` made this `tSLOT`"]);
+}
+
+#[test]
 fn line_directives_renumber() {
     let outcome = Outcome::of("#line 40 \"graph.node\"\n\nint = __LINE__;\n#line 7\nint;int = 2;");
     expect![[r#"

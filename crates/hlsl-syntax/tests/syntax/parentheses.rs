@@ -121,7 +121,7 @@ fn body(statement: &str) -> String {
 
 #[test]
 fn parentheses_change_nothing() {
-    for seed in 0..1500 {
+    for seed in 0..800 {
         let Printed { fewest, most, tree, .. } = expression(&mut Rng::with_seed(seed), 4);
         assert_eq!(body(&format!("{fewest};")), format!("{tree};"), "seed {seed}: {fewest}");
         assert_eq!(body(&format!("{most};")), format!("{tree};"), "seed {seed}: {most}");

@@ -197,7 +197,11 @@ fn stmt(it: &Stmt) -> String {
 pub fn expr(it: &Expr) -> String {
     match &it.kind {
         ExprKind::Literal(Literal::Int { value, unsigned, longs, .. }) => {
-            format!("{value}{}{}", if *unsigned { "u" } else { "" }, if *longs > 0 { "l" } else { "" })
+            format!(
+                "{value}{}{}",
+                if *unsigned { "u" } else { "" },
+                if *longs > 0 { "l" } else { "" }
+            )
         }
         ExprKind::Literal(other) => format!("{other:?}"),
         ExprKind::Path(it) => path(it),
