@@ -62,7 +62,7 @@ impl Module {
             });
             if line.starts_with("define ") {
                 parser.registers.clear();
-                let mut header = parser.line(line);
+                let mut header = parser.line(line.trim_end_matches('{'));
                 // Parameters without names are numbered from zero.
                 for (ty, number) in header.types.iter().skip(header.operands.len()).zip(0..) {
                     let register = parser.register(&format!("%{number}"));
@@ -184,7 +184,7 @@ impl Parser<'_> {
                 let operand = if it.words[0] == "phi" { None } else { self.operand(&ty) };
                 it.operands.extend(operand.map(|operand| (ty.clone(), operand)));
                 it.types.push(ty);
-            } else if self.eat("addrspace") {
+            } else if self.eat("addrspace") || self.eat("dereferenceable") {
                 self.tokens.truncate(self.tokens.len() - 3);
             } else if let Some(operand) =
                 (self.peek(0) != "[").then(|| self.operand(&last)).flatten()

@@ -43,6 +43,9 @@ pub fn compare(ours: &[u8], reference: &[u8], trials: u64) -> Verdict {
             };
             match run(&ours, 8 * machine::STEPS).and_then(|effects| effects.agree_with(&expected)) {
                 Ok(()) => verdict.agreements += 1,
+                Err(_) if expected.has_strayed => {
+                    verdict.undecided.push("it reads out of bounds".into());
+                }
                 Err(reason) => verdict.differences.push(format!("{name}, seed {seed}: {reason}")),
             }
         }

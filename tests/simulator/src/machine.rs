@@ -76,11 +76,11 @@ impl<'a> Machine<'a> {
         if pointee == ty { value } else { self.allocate(Allocation::Cells(value.leaves())) }
     }
 
-    /// The scalars of a value, or of all that it points to.
+    /// The scalars of a value, or those from where it points to the end of the allocation.
     pub fn contents(&self, value: &Value) -> Vec<Value> {
         match *value {
-            Value::Pointer(allocation, _) => match &self.memory[allocation] {
-                Allocation::Cells(cells) => cells.clone(),
+            Value::Pointer(allocation, first) => match &self.memory[allocation] {
+                Allocation::Cells(cells) => cells.iter().skip(first as usize).cloned().collect(),
                 Allocation::Resources(_) => Vec::new(),
             },
             _ => value.leaves(),
@@ -188,7 +188,10 @@ impl<'a> Machine<'a> {
                 }
                 Value::Pointer(allocation, cell)
             }
-            ("load", [pointer]) => self.load(pointer, ty),
+            ("load", [pointer]) => {
+                self.effects.has_strayed |= !self.is_in_bounds(pointer);
+                self.load(pointer, ty)
+            }
             ("store", [value, pointer]) => self.store(pointer, value)?,
             ("atomicrmw", [pointer, value]) => {
                 let before = self.load(pointer, &it.types[1]);
@@ -232,6 +235,11 @@ impl<'a> Machine<'a> {
                     .ok_or_else(|| format!("it reaches `{opcode}` of {ty:?}"))?
             }
         })
+    }
+
+    fn is_in_bounds(&self, pointer: &Value) -> bool {
+        let &Value::Pointer(allocation, cell) = pointer else { return false };
+        !matches!(&self.memory[allocation], Allocation::Cells(cells) if cell as usize >= cells.len())
     }
 
     fn load(&mut self, pointer: &Value, ty: &Type) -> Value {

@@ -73,6 +73,8 @@ pub struct Effects {
     /// The operations whose order matters, with their operands.
     pub events: Vec<(String, Vec<Value>)>,
     pub non_uniform: BTreeSet<u64>,
+    /// Whether it read outside an array.
+    pub has_strayed: bool,
 }
 
 impl Effects {
