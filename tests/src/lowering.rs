@@ -133,6 +133,16 @@ fn structs_from_buffers_are_read_where_they_are_copied() {
 }
 
 #[test]
+fn copies_of_arrays_are_indexed_where_they_came_from() {
+    check(
+        "cbuffer Frame { int4 packed[4]; int2 rows[6]; }; static int unpacked[16] = (int[16])packed;
+        struct Run { int3 steps[8]; }; ByteAddressBuffer bytes;",
+        "Run run = bytes.Load<Run>(4 * (a % 64)); int2 copy[6]; copy = rows;
+        put(unpacked[a % 16]); put(run.steps[b % 8].z); put(copy[c % 6].y);",
+    );
+}
+
+#[test]
 fn unrolled_loops_leave_early() {
     check(
         "",
@@ -143,6 +153,15 @@ fn unrolled_loops_leave_early() {
         for (int n = 0; n < 3; n++) { if (sum & 1) continue; sum += n; }
         do { if (sum > 40) break; sum = -sum; } while (false);
         put(sum); put(k);",
+    );
+}
+
+#[test]
+fn a_guarded_index_may_be_out_of_bounds_where_it_does_not_run() {
+    check(
+        "int at(int values[2], uint i, uint count) { return i < count ? values[i] : 9; }",
+        "int pair[2] = { a, b }; for (uint i = 0; i < 3; i++) if (i < c % 3) put(pair[i]);
+        put(at(pair, 2, c % 3));",
     );
 }
 
@@ -208,10 +227,23 @@ fn texel_offsets_become_constants() {
 
 #[test]
 fn what_cannot_be_lowered_is_refused() {
-    check_rejected("", "[unroll] for (uint i = 0; i < a; i++) put(i); // error\n", "cannot be unrolled");
+    check_rejected("", "Buffer<int> unset; put(unset[0]); // error\n", "has not been given");
+    check_rejected(
+        "",
+        "[unroll] for (uint i = 0; i < a; i++) put(i); // error\n",
+        "cannot be unrolled",
+    );
     check_rejected("int missing(int);", "put(missing(a)); // error\n", "never defined");
-    check_rejected("", "int v[2] = { a, b }; [unroll] for (int i = 0; i < 3; i++) put(v[i]);", "outside the array");
-    check_rejected("Buffer<int> x, y;", "Buffer<int> z = x; if (a) z = y; put(z[0]);", "one global resource");
+    check_rejected(
+        "",
+        "int v[2] = { a, b }; [unroll] for (int i = 0; i < 3; i++) put(v[i]);",
+        "outside the array",
+    );
+    check_rejected(
+        "Buffer<int> x, y;",
+        "Buffer<int> z = x; if (a) z = y; put(z[0]);",
+        "one global resource",
+    );
     check_rejected(
         "",
         "[unroll] for (int i = 0; i < 60000; i++) [unroll] for (int j = 0; j < 60000; j++) a = a * b + c; put(a);",
@@ -221,7 +253,13 @@ fn what_cannot_be_lowered_is_refused() {
 
 #[test]
 fn doubtful_code_earns_a_warning() {
-    let source = shader("void forget(out int x) {}", "int x; forget(x); [unroll(2)] for (int i = 0; i < 4; i++) put(i);");
+    let source = shader(
+        "void forget(out int x) {}",
+        "int x; forget(x); [unroll(2)] for (int i = 0; i < 4; i++) put(i);",
+    );
     let warnings = try_compile(&source, "-T cs_6_0").expect("it compiles").warnings;
-    assert!(warnings.contains("`x` is never written") && warnings.contains("ends this loop early"), "{warnings}");
+    assert!(
+        warnings.contains("`x` is never written") && warnings.contains("ends this loop early"),
+        "{warnings}"
+    );
 }

@@ -256,7 +256,12 @@ impl<'w, 'a> Walk<'w, 'a> {
             | ExprKind::Conditional(..) => self.spend(self.width(expr.ty)),
             ExprKind::Index(..) => self.spend(2),
             ExprKind::Element { .. } => self.spend(1 + self.width(expr.ty)),
-            ExprKind::Assign { place, .. } => self.write(place),
+            ExprKind::Assign { place, .. } => {
+                if !matches!(self.analyzer.variable_of(place), Some(Name::Local(_))) {
+                    self.spend(2 * self.width(expr.ty));
+                }
+                self.write(place);
+            }
             ExprKind::Update { place, .. } => {
                 self.spend(self.width(expr.ty));
                 self.write(place);
@@ -303,7 +308,10 @@ impl<'w, 'a> Walk<'w, 'a> {
     }
 
     fn width(&self, ty: TypeId) -> u32 {
-        self.program.types.shape(ty).map_or(4, |(rows, columns)| u32::from(rows * columns))
+        match self.program.types.shape(ty) {
+            Some((rows, columns)) => u32::from(rows * columns),
+            None => self.analyzer.flats.of(ty).leaves.clamp(1, u16::MAX.into()),
+        }
     }
 
     fn call(&mut self, id: FunctionId, arguments: &[ExprId]) {

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Lowerer;
+use crate::op::Op;
 use crate::{Kind, Predicate, Space, Type, Value};
 
 /// So few values are cheaper to select among than to put in memory.
@@ -26,25 +27,34 @@ impl Lowerer<'_> {
         if choices.iter().all(|&choice| choice == choices[0]) {
             return choices[0];
         }
+        if let Some(loaded) = self.load_strided(choices, index) {
+            return loaded;
+        }
         let is_table = choices.iter().all(|&choice| self.b.known_bits(choice).is_some());
-        let is_input =
-            |&choice: &Value| matches!(self.b.kind(choice), Kind::Op(crate::op::Op::LoadInput, _));
         match self.b.ty(choices[0]) {
             Type::Scalar(_) if is_table && choices.len() > 2 => {
                 self.load_from_table(choices, index)
             }
-            // Inputs stay recognisable for `EvaluateAttributeAtSample` and its kin.
-            Type::Scalar(prim) if choices.len() > MAX_SELECTED && !choices.iter().all(is_input) => {
+            Type::Scalar(prim) if choices.len() > MAX_SELECTED && !self.are_inputs(choices) => {
                 let array = self.spill(choices);
                 let pointer = self.element_address(array, index);
                 self.load_scalar(pointer, prim)
             }
-            _ => (1..).zip(&choices[1..]).fold(choices[0], |others, (number, &choice)| {
-                let number = self.b.u32(number);
-                let is_chosen = self.b.compare(Predicate::Eq, index, number);
-                self.b.select(is_chosen, choice, others)
-            }),
+            _ => self.select_among(choices, index),
         }
+    }
+
+    /// Inputs must stay recognisable for `EvaluateAttributeAtSample` and its kin.
+    fn are_inputs(&self, values: &[Value]) -> bool {
+        values.iter().all(|&value| matches!(self.b.kind(value), Kind::Op(Op::LoadInput, _)))
+    }
+
+    pub(super) fn select_among(&mut self, choices: &[Value], index: Value) -> Value {
+        (1..).zip(&choices[1..]).fold(choices[0], |others, (number, &choice)| {
+            let number = self.b.u32(number);
+            let is_chosen = self.b.compare(Predicate::Eq, index, number);
+            self.b.select(is_chosen, choice, others)
+        })
     }
 
     pub(super) fn load_from_table(&mut self, constants: &[Value], index: Value) -> Value {

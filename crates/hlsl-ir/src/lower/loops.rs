@@ -28,6 +28,15 @@ pub(super) struct Jumps {
     loop_depth: Option<usize>,
 }
 
+/// Why the code is being repeated, if it is. A later one overrides an earlier one.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Unrolling {
+    #[default]
+    No,
+    AsAsked,
+    ByChoice,
+}
+
 impl Jumps {
     pub fn enter_switch(&mut self, end: TargetId) {
         (self.to_break, self.loop_depth) = (Some(end), None);
@@ -37,7 +46,7 @@ impl Jumps {
 impl Lowerer<'_> {
     pub(super) fn lower_loop(&mut self, source: &Loop) {
         let summary = self.analyzer.of_loop(source);
-        let outer = self.state.call.jumps;
+        let outer = (self.state.call.jumps, self.state.unrolling);
         let is_rolled = self.lessons.rolled.contains(&source.span);
         match source.hint {
             Some(LoopHint::Unroll(_)) if is_rolled => {
@@ -53,7 +62,7 @@ impl Lowerer<'_> {
                 None => self.keep_loop(source, &summary.effects),
             },
         }
-        self.state.call.jumps = outer;
+        (self.state.call.jumps, self.state.unrolling) = outer;
     }
 
     /// How often the loop seems to run, if that is few enough times to unroll it.
@@ -83,6 +92,9 @@ impl Lowerer<'_> {
 
     /// As in DXC, `[unroll(count)]` ends the loop after so many iterations.
     fn unroll(&mut self, source: &Loop, count: Option<u32>, limit: u32) {
+        let is_asked = matches!(source.hint, Some(LoopHint::Unroll(_)));
+        let reason = if is_asked { Unrolling::AsAsked } else { Unrolling::ByChoice };
+        self.state.unrolling = self.state.unrolling.max(reason);
         self.scope(|this, end| {
             let mut undecided = 0;
             for iteration in 0.. {

@@ -21,6 +21,7 @@ mod place;
 mod pointer;
 mod stage;
 mod statement;
+mod strided;
 mod uniform;
 mod variable;
 
@@ -91,6 +92,7 @@ struct State {
     /// The address of the note that this lane has been discarded.
     discarded: Option<Value>,
     statements: usize,
+    unrolling: loops::Unrolling,
 }
 
 /// The module is not yet legal DXIL: the optimiser finishes it.

@@ -6,8 +6,10 @@ use cranelift_entity::EntityRef;
 use hlsl_sema::hir::{ExprId, ExprKind};
 use hlsl_sema::interface::{BitField, Packing};
 use hlsl_sema::types::{Handle, Object, ResourceClass, Type, TypeId};
+use hlsl_syntax::Diagnostic;
 use smallvec::SmallVec;
 
+use super::loops::Unrolling;
 use super::pointer::Pointer;
 use super::uniform::Uniform;
 use super::variable::Position;
@@ -257,19 +259,19 @@ impl Lowerer<'_> {
 
     pub(super) fn enter_element(&mut self, place: &mut Place, index: Value) {
         let (element, length) = self.elements(place.whole).expect("only arrays have elements");
+        let index = length.map_or(index, |length| self.bounded_index(place, index, length));
         let (constant, count) = (self.b.known_bits(index), length.unwrap_or(0));
-        let is_outside = length.is_some() && constant.is_some_and(|at| at >= count.into());
         match &mut place.root {
-            Root::Nowhere => {}
+            Root::Nowhere | Root::OutOfBounds => {}
             Root::Buffer(address) => {
                 let stride = self.resources.layouts.stride(element, Packing::Natural);
                 let bytes = self.b.with_constant(BinaryOp::Mul, index, stride.into());
                 self.move_address(address, bytes);
             }
-            Root::Uniform(uniform) if !is_outside => {
+            Root::Uniform(uniform) => {
                 self.enter_uniform_element(uniform, element, count, index);
             }
-            _ if is_outside => place.root = Root::OutOfBounds,
+
             Root::Port(address) if address.vertex.is_none() => address.vertex = Some(index),
             _ if matches!(self.types[place.whole], Type::Object(_)) => {
                 self.error("a patch must be a parameter, and cannot be assigned or be a field");
@@ -289,6 +291,28 @@ impl Lowerer<'_> {
             }
         }
         place.narrow(element);
+    }
+
+    /// A constant index that is too large is undefined behaviour only if it runs, so the first element
+    /// stands in. As in DXC, it is an error under `[unroll]` and in memory that is not the thread's own.
+    fn bounded_index(&mut self, place: &mut Place, index: Value, length: u32) -> Value {
+        let is_vector = self.types.shape(place.ty).is_some();
+        let Some(at) = self.b.known_bits(index).filter(|&at| at >= length.into()) else {
+            return index;
+        };
+        let is_own = matches!(place.root, Root::Variable { .. } | Root::Values(_))
+            && !self.is_group_shared(place);
+        match self.state.unrolling {
+            _ if matches!(place.root, Root::Buffer(_)) && !is_vector => return index,
+            Unrolling::ByChoice => {}
+            Unrolling::No if is_own || is_vector => {
+                let message =
+                    format!("the index {} is outside `{}`", at as i32, self.types.name(place.ty));
+                self.report(Diagnostic::warning(self.b.span, message).in_group("array-bounds"));
+            }
+            _ => place.root = Root::OutOfBounds,
+        }
+        self.b.u32(0)
     }
 
     fn take_lanes(&self, place: &mut Place) -> Lanes {
@@ -314,8 +338,8 @@ impl Lowerer<'_> {
     fn choose_lanes(&mut self, place: &mut Place, index: Value, ty: TypeId) {
         let width = self.types.leaf_count(ty) as u8;
         let count = self.types.leaf_count(place.ty) / u64::from(width);
+        let index = self.bounded_index(place, index, count as u32);
         match self.b.known_bits(index) {
-            Some(at) if at >= count => *place = Place::new(Root::OutOfBounds, ty),
             Some(at) => {
                 let picks: SmallVec<[u8; 4]> = (at as u8 * width..).take(width.into()).collect();
                 self.pick_lanes(place, &picks, ty);

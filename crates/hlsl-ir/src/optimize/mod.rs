@@ -6,10 +6,11 @@ mod non_uniform;
 mod precise;
 mod rebuild;
 mod resources;
+mod uninitialized;
 
 use hlsl_syntax::Diagnostic;
 
-use crate::{Function, Kind, Module, Request, Role, Shapes, verify};
+use crate::{Function, Module, Request, Role, Shapes, verify};
 
 /// Folding a branch can make more code constant, but seldom more than this many times over.
 const MAX_ROUNDS: usize = 4;
@@ -35,9 +36,7 @@ pub fn optimize(module: &mut Module, request: &Request) -> Vec<Diagnostic> {
         }
         masks::narrow(function);
         check("narrowing loads", function);
-        for inst in function.insts.iter_mut().filter(|inst| inst.kind == Kind::Uninitialized) {
-            inst.kind = Kind::Undef;
-        }
+        uninitialized::finish(function, &mut diagnostics);
     }
     resources::list_used(module, request.resources);
     diagnostics

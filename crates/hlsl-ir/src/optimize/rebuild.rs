@@ -177,6 +177,16 @@ impl<'a> Rebuilder<'a> {
         for (phi, value) in construct.phis.iter().zip(merged) {
             self.values[phi.0 as usize] = value.into();
         }
+        // If only one arm comes here, the rest of the block is under its condition.
+        if let Control::If { condition, ref arms, .. } = construct.control
+            && construct.edges == 1
+            && let Some(arm) = arms
+                .iter()
+                .position(|arm| arm.exit == Exit::Jump { label: construct.label, edge: 0 })
+        {
+            let condition = self.value(condition);
+            self.learn(condition, arm == 0);
+        }
     }
 
     /// The new construct, or else the one block that runs, and runs once.
