@@ -182,3 +182,22 @@ fn an_array_takes_successive_targets() {
     assert_eq!(semantics(source, "outputs"), "a=SV_Target1 a=SV_Target2");
     assert_same_interface(source, "-T ps_6_0 -E PSMain");
 }
+
+#[test]
+fn unusual_entry_points_have_dxcs_signatures() {
+    let hull = r#"void factors(out float e[2] : SV_TessFactor) { e[0] = e[1] = 1; }
+        [domain("isoline")] [partitioning("integer")] [outputtopology("line")]
+        [outputcontrolpoints(0)] [patchconstantfunc("factors")] void main() {}"#;
+    let geometry = "struct V { float4 at : AT; };
+        [maxvertexcount(0)] void main(point V v[1], inout PointStream<V> s) {}";
+    for (profile, source) in [
+        ("vs", "enum Side { Left, Right }; Side main(Side side : SIDE) : SIDE { return side; }"),
+        ("vs", "[outputtopology(\"line\")] void main() {}"),
+        ("hs", hull),
+        ("gs", geometry),
+    ] {
+        assert_same_interface(source, &format!("-T {profile}_6_0"));
+    }
+    let with_output = hull.replace("void main() {}", "float main() : AT { return 0; }");
+    assert!(errors(&with_output, "-T hs_6_0").contains("output without a control point"));
+}

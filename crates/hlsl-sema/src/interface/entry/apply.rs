@@ -11,7 +11,7 @@ use super::{
     SystemValue,
 };
 use crate::hir::{Annotations, AttributeArgument, Modifiers};
-use crate::types::{Field, Type, TypeId, Types};
+use crate::types::{Field, Scalar, Type, TypeId, Types};
 
 /// Twice what any signature can hold. It keeps the work small for any input.
 const MAX_LEAVES: u64 = 256;
@@ -319,6 +319,9 @@ impl<'a> Walk<'a> {
         else {
             return;
         };
+        let is_enum = matches!(self.types[ty], Type::Enum(_));
+        // As in DXC, an enum passes between stages unsigned.
+        let scalar = if is_enum && scalar == Scalar::Int { Scalar::UInt } else { scalar };
         let transposed = matches!(self.types[ty], Type::Matrix { row_major: false, .. });
         let oriented = |row, column| if transposed { (column, row) } else { (row, column) };
         let (height, width) = oriented(rows, columns);

@@ -63,7 +63,14 @@ impl Builder<'_> {
                 (Some(attribute), false) => {
                     let stages: Vec<_> = stages.iter().map(|stage| stage.name()).collect();
                     let requires = stages.join(" or ");
-                    self.error(attribute.span, format!("attribute '{name}' is unsupported in '{stage}' shaders, requires {requires}"));
+                    let report = match name {
+                        "outputtopology" => Diagnostic::warning,
+                        _ => Diagnostic::error,
+                    };
+                    let message = format!(
+                        "attribute '{name}' is unsupported in '{stage}' shaders, requires {requires}"
+                    );
+                    self.diagnostics.push(report(attribute.span, message));
                 }
                 (None, true) if required => self.error(
                     function.span,
@@ -111,10 +118,10 @@ impl Builder<'_> {
             "numthreads" => self.attributes.threads = self.threads(attribute),
             "wavesize" => self.attributes.wave_size = self.wave_size(attribute),
             "earlydepthstencil" => self.attributes.early_depth_stencil = true,
-            "maxvertexcount" => self.attributes.max_vertices = self.count(attribute, 1..=1024),
+            "maxvertexcount" => self.attributes.max_vertices = self.count(attribute, 0..=1024),
             "instance" => self.attributes.instances = self.count(attribute, 1..=32),
             "outputcontrolpoints" => {
-                self.attributes.output_control_points = self.count(attribute, 1..=32)
+                self.attributes.output_control_points = self.count(attribute, 0..=32)
             }
             "domain" => self.attributes.domain = self.choice(attribute, &DOMAINS),
             "partitioning" => self.attributes.partitioning = self.choice(attribute, &PARTITIONINGS),
