@@ -111,6 +111,21 @@ fn an_array_of_arrays_can_be_passed_on() {
 }
 
 #[test]
+fn hull_shaders_can_share_their_patch_constant_function() {
+    let hull = |name| {
+        format!(
+            r#"[shader("hull")] [domain("isoline")] [partitioning("integer")] [outputtopology("line")]
+            [outputcontrolpoints(2)] [patchconstantfunc("Factors")]
+            float {name}(uint id : SV_OutputControlPointID) : AT {{ return id; }}"#
+        )
+    };
+    let factors = "void Factors(out float edges[2] : SV_TessFactor) { edges[0] = edges[1] = 4; }";
+    let source = [factors.into(), hull("First"), hull("Second")].concat();
+    let names = runtime_names(&compile(&source, "-T lib_6_3"));
+    assert!(["Factors", "First", "Second"].iter().all(|&name| names.contains(&name.into())));
+}
+
+#[test]
 fn subobjects() {
     let source = r#"
         GlobalRootSignature global = { "DescriptorTable(UAV(u0)), SRV(t0), CBV(b0)" };

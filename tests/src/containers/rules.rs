@@ -110,6 +110,8 @@ fn mesh_and_amplification_calls() {
 
 #[test]
 fn libraries() {
+    let import = "Buffer<float> Find(); // error\nexport float First() { return Find()[0]; }";
+    refused(import, "lib_6_3", "resource");
     let twice =
         "RaytracingShaderConfig s = { 20, 8 };\nRaytracingPipelineConfig s = { 1 }; // error";
     refused(twice, "lib_6_3", "error");

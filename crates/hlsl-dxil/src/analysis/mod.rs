@@ -13,8 +13,9 @@ use hlsl_ir::{
 };
 use hlsl_sema::Stage;
 use hlsl_sema::interface::ResourceId;
+use rustc_hash::FxHashSet;
 
-use crate::Shader;
+use crate::{Shader, mangle};
 use dependencies::Dependencies;
 use flags::Flags;
 use resources::Table;
@@ -23,6 +24,8 @@ use signatures::Usage;
 pub struct Analysis<'a> {
     /// Those that have a body. They come first in the module.
     pub functions: PrimaryMap<FunctionId, Facts<'a>>,
+    /// Of each function that is defined or called.
+    pub symbols: PrimaryMap<FunctionId, Option<String>>,
     pub resources: Table<'a>,
     /// For each entry point.
     pub signatures: Vec<Usage>,
@@ -68,7 +71,12 @@ impl<'a> Analysis<'a> {
             all.fold(Flags::of_options(shader), Flags::union).for_module(shader, &resources);
         let uses_view_id = flags.contains(Flags::VIEW_ID);
         let dependencies = (!shader.is_library()).then(|| Dependencies::new(shader, uses_view_id));
-        Self { functions, resources, signatures, flags, dependencies }
+        let symbols = symbols(shader, &functions);
+        Self { functions, symbols, resources, signatures, flags, dependencies }
+    }
+
+    pub fn symbol(&self, function: FunctionId) -> &str {
+        self.symbols[function].as_deref().expect("the function is in use")
     }
 
     /// The function that has this role.
@@ -151,6 +159,27 @@ impl<'a> Facts<'a> {
             _ => 0,
         }
     }
+}
+
+/// Only the entry points of stages that have signatures keep their name. Hull shaders that share a
+/// patch constant function each have a copy of it, so a name that is taken gets a number.
+fn symbols(
+    shader: &Shader,
+    defined: &PrimaryMap<FunctionId, Facts>,
+) -> PrimaryMap<FunctionId, Option<String>> {
+    let called: FxHashSet<_> = defined.values().flat_map(|facts| &facts.callees).collect();
+    let (program, mut taken) = (shader.program(), FxHashSet::default());
+    let symbol = |(id, function): (FunctionId, &Function)| {
+        let name = match function.role {
+            Role::Import if !called.contains(&id) => return None,
+            Role::Entry(index) if !shader.entries[index].stage.is_ray_tracing() => {
+                shader.entries[index].name.to_string()
+            }
+            _ => mangle::function(&program.types, &program.functions[function.source]),
+        };
+        Some(if taken.insert(name.clone()) { name } else { format!("{name}.{}", id.as_u32()) })
+    };
+    shader.module.functions.iter().map(symbol).collect()
 }
 
 fn distinct<T: EntityRef>(mut items: Vec<T>) -> Vec<T> {

@@ -1,6 +1,6 @@
 //! Rules about the instructions that are LLVM's own, and about handles.
 
-use hlsl_ir::{Cast, Kind, Shape, Space, Terminator, Type, Value};
+use hlsl_ir::{Cast, Function, Kind, Shape, Space, Terminator, Type, Value};
 
 use super::Checker;
 use crate::analysis::Facts;
@@ -9,12 +9,7 @@ use crate::needs::need;
 impl Checker<'_> {
     pub(super) fn instructions(&mut self, facts: &Facts) {
         let function = facts.function;
-        if function.parameters.iter().chain([&function.result]).any(|&ty| ty == Type::Handle) {
-            self.error(
-                self.declaration(function),
-                "a library's function cannot take or return a resource",
-            );
-        }
+        self.signature(function);
         for block in facts.graph.blocks.values() {
             block.phis.iter().for_each(|phi| self.merged(facts, phi.value));
             block.insts.iter().for_each(|&value| self.instruction(facts, value));
@@ -27,6 +22,13 @@ impl Checker<'_> {
                     "a branch depends on an uninitialised value",
                 );
             }
+        }
+    }
+
+    fn signature(&mut self, function: &Function) {
+        if function.parameters.iter().chain([&function.result]).any(|&ty| ty == Type::Handle) {
+            let message = "a library's function cannot take or return a resource";
+            self.error(self.declaration(function), message);
         }
     }
 
@@ -85,6 +87,7 @@ impl Checker<'_> {
                     "the bits of a minimum-precision value cannot be reinterpreted",
                 );
             }
+            Kind::Call(callee) => self.signature(&self.shader.module.functions[callee]),
             Kind::OutOfBounds => self.error(inst.span, "the index is outside the array"),
             Kind::Address => self.address(facts, value),
             Kind::Select | Kind::Load => self.merged(facts, value),

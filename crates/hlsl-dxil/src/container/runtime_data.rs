@@ -2,7 +2,7 @@
 //! compares the bytes, so everything is added in the order of `DxilContainerAssembler.cpp`.
 
 use hlsl_ir::op::{Lanes, Op, Prim, Stages};
-use hlsl_ir::{Kind, Role};
+use hlsl_ir::{FunctionId, Kind};
 use hlsl_sema::Stage;
 use hlsl_sema::types::ResourceClass;
 use hlsl_syntax::Diagnostic;
@@ -15,7 +15,6 @@ use crate::Shader;
 use crate::analysis::flags::{Flags, is_group_barrier};
 use crate::analysis::resources::Bound;
 use crate::analysis::{Analysis, Facts};
-use crate::program::function_name;
 
 const NONE: u32 = u32::MAX;
 
@@ -25,19 +24,11 @@ pub fn write(shader: &Shader, analysis: &Analysis) -> Result<Part, Box<Diagnosti
     pools.text("");
     let resources =
         table(analysis.resources.iter().map(|bound| resource(bound, &mut pools)).collect());
-    for (id, import) in shader.module.functions.iter().filter(|(_, each)| each.role == Role::Import)
-    {
-        if analysis.functions.values().any(|facts| facts.callees.contains(&id)) {
-            pools.text(&function_name(shader, import));
-        }
+    for import in analysis.symbols.values().skip(analysis.functions.len()).flatten() {
+        pools.text(import);
     }
-    let functions = table(
-        analysis
-            .functions
-            .values()
-            .map(|facts| function(shader, analysis, facts, &mut pools))
-            .collect(),
-    );
+    let functions = analysis.functions.keys().map(|id| function(shader, analysis, id, &mut pools));
+    let functions = table(functions.collect());
     let subobjects = table(subobjects::records(shader, &mut pools)?);
 
     let Pools { texts, lists, blobs } = pools;
@@ -132,17 +123,15 @@ fn resource(bound: &Bound, pools: &mut Pools) -> Vec<u32> {
     ]
 }
 
-fn function(shader: &Shader, analysis: &Analysis, facts: &Facts, pools: &mut Pools) -> Vec<u32> {
-    let symbol = function_name(shader, facts.function);
+fn function(shader: &Shader, analysis: &Analysis, id: FunctionId, pools: &mut Pools) -> Vec<u32> {
+    let facts = &analysis.functions[id];
     let plain = shader.program().functions[facts.function.source].name;
-    let names = [pools.text(&symbol), pools.text(plain.as_str())];
+    let names = [pools.text(analysis.symbol(id)), pools.text(plain.as_str())];
     let mut resources: Vec<_> =
         facts.resources.iter().map(|&id| analysis.resources.place(id)).collect();
     resources.sort_unstable();
-    let callees = facts.callees.iter().map(|&id| &shader.module.functions[id]);
-    let imports = callees.filter(|callee| callee.role == Role::Import);
-    let imports: Vec<_> =
-        imports.map(|import| pools.text(&function_name(shader, import))).collect();
+    let imports = facts.callees.iter().filter(|&&callee| !analysis.functions.is_valid(callee));
+    let imports: Vec<_> = imports.map(|&import| pools.text(analysis.symbol(import))).collect();
     let lists = [pools.optional_list(&resources), pools.optional_list(&imports)];
 
     let given = shader

@@ -6,7 +6,7 @@ use hlsl_sema::Stage;
 use hlsl_sema::interface::{Element, EntryPoint, Primitive, StageAttributes, Topology};
 use hlsl_sema::types::{Field, Type};
 
-use super::{Translator, function_name};
+use super::Translator;
 use crate::analysis::Facts;
 use crate::analysis::flags::Flags;
 use crate::analysis::signatures::{Columns, LISTED, component_type};
@@ -83,7 +83,7 @@ impl Translator<'_> {
         properties.extend(self.stage_properties(index, facts));
         let record = [
             self.module.md_value(self.function(id)),
-            self.module.md_text(function_name(self.shader, facts.function)),
+            self.module.md_text(self.analysis.symbol(id).to_owned()),
             self.describe_signatures(index),
             resources,
             self.tagged(&properties),

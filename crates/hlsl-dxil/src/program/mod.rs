@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 
 use crate::analysis::Analysis;
 use crate::llvm::{self, Attribute, KnownAttribute, Metadata, TypeId, Value};
-use crate::{Denormals, Shader, mangle};
+use crate::{Denormals, Shader};
 pub use entries::{geometry_input, output_topology};
 pub use resources::texel_type;
 
@@ -43,18 +43,6 @@ pub fn bitcode(shader: &Shader, analysis: &Analysis, purpose: Purpose) -> Vec<u8
     translator.describe();
     let layout = if shader.native_16bit() { NATIVE_LAYOUT } else { MIN_PRECISION_LAYOUT };
     translator.module.to_bitcode(TRIPLE, layout)
-}
-
-/// The symbol of a function. Only the entry points of stages that have signatures keep their name.
-pub fn function_name(shader: &Shader, function: &Function) -> String {
-    match function.role {
-        Role::Entry(index) if !shader.entries[index].stage.is_ray_tracing() => {
-            shader.entries[index].name.to_string()
-        }
-        _ => {
-            mangle::function(&shader.program().types, &shader.program().functions[function.source])
-        }
-    }
 }
 
 struct Translator<'a> {
@@ -96,16 +84,13 @@ impl<'a> Translator<'a> {
     }
 
     fn declare_functions(&mut self) {
-        let is_called =
-            |id| self.analysis.functions.values().any(|facts| facts.callees.contains(&id));
-        let functions = self.shader.module.functions.iter();
-        let needed: Vec<_> =
-            functions.filter(|&(id, each)| each.role != Role::Import || is_called(id)).collect();
-        for (id, function) in needed {
+        let (shader, analysis) = (self.shader, self.analysis);
+        for (id, function) in shader.module.functions.iter() {
+            let Some(symbol) = &analysis.symbols[id] else { continue };
             let parameters = function.parameters.iter().map(|&ty| self.ty(ty)).collect();
             let result = self.ty(function.result);
             let ty = self.module.types.function(result, parameters);
-            let name = self.module.claim_symbol(function_name(self.shader, function));
+            let name = self.module.claim_symbol(symbol.clone());
             let attributes = self.attributes(function);
             self.functions[id] = Some(self.module.add_function(name, ty, &attributes));
         }
