@@ -43,7 +43,8 @@ encode_struct!(Wire put take for Record {
     locations: wire
 });
 encode_struct!(Wire put take for Summary {
-    key: wire, inputs: wire, reports: foreign, shaders: wire, outputs: wire, reloads: wire
+    key: wire, inputs: wire, reports: foreign, shaders: wire, shape: wire,
+    outputs: wire, reloads: wire
 });
 encode_struct!(Foreign encode decode for Claim {
     name: wire, class: wire, space: wire, register: wire, count: wire, used: wire
@@ -71,6 +72,8 @@ impl Unit {
         self.is_header.put(out);
         self.containers.put(out);
         self.claims.0.encode(out);
+        self.spans.put(out);
+        self.shape.put(out);
     }
 
     pub fn take_head(input: &mut &[u8]) -> Option<Self> {
@@ -80,6 +83,8 @@ impl Unit {
             is_header: Wire::take(input)?,
             containers: Wire::take(input)?,
             claims: Claims(Foreign::decode(input)?),
+            spans: Wire::take(input)?,
+            shape: Wire::take(input)?,
             shader: Arc::default(),
         })
     }

@@ -14,7 +14,7 @@ use std::sync::Arc;
 use hlsl_bindgen::{Locations, Shader};
 use hlsl_sema::Profile;
 use hlsl_sema::interface::Claims;
-use hlsl_syntax::{Diagnostic, Report};
+use hlsl_syntax::{Diagnostic, Report, Span};
 pub use inputs::{Input, Snapshot};
 pub use store::Store;
 
@@ -57,7 +57,10 @@ pub struct Unit {
     pub is_header: bool,
     pub containers: Vec<Container>,
     pub claims: Claims,
-    /// Shared by the units that have equal ones.
+    /// Stands for those of `shader`, which may be another unit's.
+    pub spans: Vec<Span>,
+    /// The digest of `shader` without its spans. Units with the same one share it.
+    pub shape: Key,
     pub shader: Arc<Shader>,
 }
 
@@ -82,7 +85,8 @@ pub struct Record {
     pub is_header: bool,
     /// For each variant, the key of its unit and an index into `locations`.
     pub variants: Vec<(Key, u32)>,
-    pub locations: Vec<Locations>,
+    /// Each with its digest.
+    pub locations: Vec<(Key, Locations)>,
 }
 
 /// All that a build of a package needs to see that it has nothing to do.
@@ -94,7 +98,9 @@ pub struct Summary {
     pub reports: Vec<Report>,
     /// The files that are no headers.
     pub shaders: usize,
-    /// The name and digest of each file in the output folder.
+    /// Of the last build that could generate Rust: the key of what that came from.
+    pub shape: Key,
+    /// And the name and digest of each of its outputs.
     pub outputs: Vec<(String, Key)>,
     /// The same for the folder that running programs reload from.
     pub reloads: Vec<(String, Key)>,

@@ -88,8 +88,8 @@ impl Settings {
 
     /// Takes `{ A = 1 }` or `["A=1"]`.
     fn read_defines(&mut self, value: Value) -> Result<()> {
-        if let Ok(items) = value.list("") {
-            return items.into_iter().try_for_each(|item| {
+        if value.raw().is_array() {
+            return value.one_or_more().into_iter().try_for_each(|item| {
                 let text = item.string()?;
                 let (name, text) = text.split_once('=').unwrap_or((text, "1"));
                 item.check(self.options.define(name, text))

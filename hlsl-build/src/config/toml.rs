@@ -123,14 +123,16 @@ impl<'a> Value<'a> {
     }
 
     pub fn list(self, of: &str) -> Result<Vec<Self>> {
-        let list =
-            self.raw().as_array().ok_or_else(|| self.expected(&format!("a list of {of}")))?;
-        Ok(list.iter().map(|value| Self { value, ..self }).collect())
+        match self.raw().is_array() {
+            true => Ok(self.one_or_more()),
+            false => Err(self.expected(&format!("a list of {of}"))),
+        }
     }
 
     /// The elements of a list, or a lone value.
     pub fn one_or_more(self) -> Vec<Self> {
-        self.list("").unwrap_or_else(|_| vec![self])
+        let list = self.raw().as_array();
+        list.map_or(vec![self], |list| list.iter().map(|value| Self { value, ..self }).collect())
     }
 
     pub fn string(self) -> Result<&'a str> {

@@ -1,5 +1,7 @@
 //! The `variants` and `exclude-variants` keys.
 
+use std::hash::{Hash, Hasher};
+
 use hlsl_bindgen::{Axis, AxisValue};
 use toml::de::DeValue;
 
@@ -19,6 +21,13 @@ pub struct Variants {
 impl Default for Variants {
     fn default() -> Self {
         Self { axes: Vec::new(), choices: vec![Vec::new()] }
+    }
+}
+
+impl Hash for Variants {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.axes.iter().for_each(|axis| (&axis.define, &axis.values).hash(state));
+        self.choices.hash(state);
     }
 }
 

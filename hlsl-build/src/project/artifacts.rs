@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use super::discover::Module;
 use super::outputs::File;
-use crate::cache::{self, Container, Record, Unit};
+use crate::cache::{self, Container, Key, Record, Unit};
 use crate::config::Config;
 use crate::{files, flags, options, report};
 
@@ -40,6 +40,7 @@ impl Built<'_> {
 }
 
 /// The names of one container's files.
+#[derive(Hash)]
 struct Names {
     /// Variants with equal containers have the first one's.
     dxil: String,
@@ -84,6 +85,23 @@ impl<'a> Artifacts<'a> {
             File::new(&names.reload, bytes)
         });
         files.collect()
+    }
+
+    /// A key of all that [`Self::generate`] reads but [`Self::lines`], which cannot make it fail.
+    pub fn shape(&self, config: &Config) -> Key {
+        let modules = self.built.iter().map(|Built { module, units, .. }| {
+            let units: Vec<_> = units.iter().map(|unit| unit.shape).collect();
+            (&module.path, &module.name, &module.variants, units)
+        });
+        let settings = (&config.pipelines, &config.adapters, config.hot_reload);
+        cache::key((modules.collect::<Vec<_>>(), &self.names, settings))
+    }
+
+    pub fn lines(&self) -> Key {
+        let variants = self.built.iter().flat_map(|Built { record, .. }| {
+            record.variants.iter().map(|variant| record.locations[variant.1 as usize].0)
+        });
+        cache::key(variants.collect::<Vec<_>>())
     }
 
     /// `hlsl.rs`, and the manifest's list of shaders.
@@ -145,7 +163,7 @@ fn variant<'a>(built: &'a Built, index: usize, names: &'a [Names]) -> Variant<'a
     Variant {
         choice: &built.module.variants.choices[index],
         shader: &built.units[index].shader,
-        locations: &built.record.locations[built.record.variants[index].1 as usize],
+        locations: &built.record.locations[built.record.variants[index].1 as usize].1,
         artifacts: names.iter().map(|it| Artifact { dxil: &it.dxil, reload: &it.reload }).collect(),
     }
 }

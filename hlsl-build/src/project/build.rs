@@ -7,10 +7,11 @@ use hlsl_bindgen::wire::Wire;
 use hlsl_syntax::Report;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::artifacts::{Artifacts, Built};
+use super::artifacts::Built;
 use super::discover::{self, Module};
+use super::emit::Emitter;
 use super::jobs::Jobs;
-use super::outputs::{self, File, Folder};
+use super::outputs::Folder;
 use super::units::Units;
 use super::{Compiler, Event, Goal, Layout, Observer, Outcome};
 use crate::cache::{self, Key, Record, Snapshot, Store, Summary};
@@ -44,12 +45,10 @@ struct Build<'a> {
     layout: &'a Layout,
     config: &'a Config,
     modules: &'a [Module],
-    goal: Goal,
     observer: Observer<'a>,
     snapshot: Snapshot,
     dxc: Option<Dxc>,
-    output: Folder<'a>,
-    reload: Folder<'a>,
+    emitter: Emitter<'a>,
 }
 
 pub fn run(
@@ -84,12 +83,17 @@ pub fn run(
             layout,
             config: &config,
             modules: &found.modules,
-            goal,
             observer,
             snapshot,
             dxc,
-            output: Folder { path: &output, is_private: layout.out_dir.is_none() },
-            reload: Folder { path: &reload, is_private: true },
+            emitter: Emitter {
+                root: &layout.root,
+                config: &config,
+                store: &compiler.store,
+                goal,
+                output: Folder { path: &output, is_private: layout.out_dir.is_none() },
+                reload: Folder { path: &reload, is_private: true },
+            },
         };
         build.run(memory, &mut outcome);
     }
@@ -111,11 +115,11 @@ impl Build<'_> {
         let key = cache::key((&keys, &config.pipelines, &config.adapters, config.hot_reload));
         let stored = || store.get(&memory.keys[0]).and_then(|bytes| Wire::from_bytes(&bytes)?);
         let mut summary: Summary = memory.summary.take().or_else(stored).unwrap_or_default();
-        outcome.is_fresh =
-            summary.key == key && self.goal != Goal::Commands && self.is_fresh(&summary);
+        outcome.is_fresh = summary.key == key
+            && self.snapshot.first_change(&summary.inputs).is_none()
+            && self.emitter.is_done(&summary);
         if !outcome.is_fresh {
-            let is_repeatable;
-            (summary, is_repeatable) = self.update(memory, &keys, &summary, outcome);
+            let is_repeatable = self.update(memory, &keys, &mut summary, outcome);
             summary.key = if is_repeatable { key } else { Key::default() };
             memory.is_unsaved |= !self.modules.is_empty();
         }
@@ -132,39 +136,19 @@ impl Build<'_> {
     fn key_of(&self, module: &Module) -> Key {
         let Module { path, name, options, backend, extra_args, variants, is_listed } = module;
         let dxc = self.dxc.as_ref().filter(|_| *backend == Backend::Dxc).map(|it| &it.version);
-        let axes: Vec<_> = variants.axes.iter().map(|axis| (&axis.define, &axis.values)).collect();
-        cache::key((path, name, options, dxc, extra_args, axes, &variants.choices, is_listed))
+        cache::key((path, name, options, dxc, extra_args, variants, is_listed))
     }
 
-    fn is_fresh(&self, summary: &Summary) -> bool {
-        let failed = summary.reports.iter().any(Report::is_error);
-        self.snapshot.first_change(&summary.inputs).is_none()
-            && (self.goal == Goal::Check || failed || self.has_outputs(summary))
-            && (self.goal != Goal::Write || self.reload.holds(&summary.reloads))
-    }
-
-    fn has_outputs(&self, summary: &Summary) -> bool {
-        match summary.shaders == 0 && self.writes_nothing_without_shaders() {
-            true => !self.output.path.exists(),
-            false => self.output.holds(&summary.outputs),
-        }
-    }
-
-    /// Most packages of a workspace have no shaders, and get no folder.
-    fn writes_nothing_without_shaders(&self) -> bool {
-        self.output.is_private
-    }
-
-    /// Returns the new summary, and whether the same inputs would give it again.
+    /// Brings the summary up to date, and returns whether the same inputs would give it again.
     fn update(
         &self,
         memory: &mut Memory,
         keys: &[Key],
-        last: &Summary,
+        summary: &mut Summary,
         outcome: &mut Outcome,
-    ) -> (Summary, bool) {
+    ) -> bool {
         let (mut records, is_repeatable) = self.records(memory, keys, outcome);
-        let mut summary = Summary { reports: self.reports(&records), ..Summary::default() };
+        summary.reports = self.reports(&records);
         let mut seen = FxHashSet::default();
         let inputs = records.iter().flat_map(|record| &record.inputs);
         let inputs = inputs.filter(|input| seen.insert((input.path.as_os_str(), input.state)));
@@ -177,11 +161,10 @@ impl Build<'_> {
             Built { module, record, units: units.collect() }
         });
         let built: Vec<Built> = built.collect();
-        if self.goal == Goal::Commands {
+        if self.emitter.goal == Goal::Commands {
             outcome.commands = built.iter().flat_map(Built::commands).collect();
         }
-        let written =
-            report::catch_panic(&self.layout.root, || self.emit(&built, last, &mut summary));
+        let written = report::catch_panic(&self.layout.root, || self.emitter.emit(&built, summary));
         let is_repeatable = is_repeatable && written.is_ok();
         outcome.reports.extend(written.flatten().err().map(|error| *error));
 
@@ -191,7 +174,7 @@ impl Build<'_> {
             failed.for_each(|record| record.key = Key::default());
         }
         memory.records = Some(records);
-        (summary, is_repeatable)
+        is_repeatable
     }
 
     /// One for each module, with its units at hand. And whether the same inputs would give them again.
@@ -289,69 +272,6 @@ impl Build<'_> {
             paths.extend(others.map(|input| &*input.path));
         }
         paths.into_iter().map(real).collect()
-    }
-
-    /// Outputs change only when the whole package builds, so they always agree with each other.
-    /// A running program checks what it reloads, so it is offered whatever compiled.
-    fn emit(
-        &self,
-        built: &[Built],
-        last: &Summary,
-        summary: &mut Summary,
-    ) -> Result<(), Box<Report>> {
-        let listing =
-            |files: &[File]| files.iter().map(|it| (it.name.clone(), it.digest)).collect();
-        let artifacts = Artifacts::new(&self.layout.root, built);
-        let mut reloads = if self.config.hot_reload { artifacts.reloads() } else { Vec::new() };
-        summary.reloads = listing(&reloads);
-        if self.goal == Goal::Write && self.config.hot_reload {
-            self.reload.replace_changed(&reloads, &last.reloads)?;
-        }
-        if summary.reports.iter().any(Report::is_error) {
-            return Ok(());
-        }
-        let (rust, shaders) = match artifacts.generate(self.config) {
-            Ok(generated) => generated,
-            Err(errors) => {
-                summary.reports.extend(errors);
-                return Ok(());
-            }
-        };
-        let mut files = artifacts.dxil();
-        files.push(rust);
-        outputs::add_manifest(&mut files, &shaders);
-        summary.outputs = listing(&files);
-        if built.is_empty() && self.writes_nothing_without_shaders() {
-            files.clear();
-        }
-        match self.goal {
-            Goal::Check | Goal::Commands => Ok(()),
-            Goal::Compare => self.compare(&files),
-            Goal::Script => self.output.update(&files),
-            Goal::Write => {
-                if !reloads.is_empty() {
-                    outputs::add_manifest(&mut reloads, &[]);
-                }
-                self.reload.update(&reloads).and_then(|()| self.output.update(&files))
-            }
-        }
-    }
-
-    fn compare(&self, files: &[File]) -> Result<(), Box<Report>> {
-        let stale = self.output.stale(files);
-        if stale.is_empty() {
-            return Ok(());
-        }
-        let names: Vec<_> = stale.iter().filter_map(|path| path.file_name()?.to_str()).collect();
-        let more = names.len().checked_sub(8).filter(|more| *more > 0);
-        let more = more.map(|more| format!(" and {more} more")).unwrap_or_default();
-        let report = Report::error(format!("'{}' is out of date", self.output.path.display()))
-            .with_note(format!(
-                "a build would change {}{more}",
-                names[..names.len().min(8)].join(", ")
-            ))
-            .with_help("run this command without `--check`");
-        Err(report.into())
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use hlsl_bindgen::Locations;
+use hlsl_bindgen::wire::Wire;
 use hlsl_sema::{CheckCache, Stage};
 use hlsl_syntax::{Preprocessed, Report, Session};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -222,7 +223,7 @@ impl Jobs<'_> {
     fn locations(&self, source: &Preprocessed, unit: &Unit) -> Locations {
         let (mut locations, mut known) = (Locations::default(), FxHashMap::default());
         let mut last: Option<(&Path, u32)> = None;
-        for &span in unit.shader.spans() {
+        for &span in &unit.spans {
             let (path, line) = source.line_of(span);
             let same = last.filter(|last| std::ptr::eq(last.0, &**path)).map(|last| last.1);
             let file = same.unwrap_or_else(|| {
@@ -253,8 +254,10 @@ fn numbering(module: &Module, results: &[Done]) -> Option<Numbering> {
 fn record(module: &Module, results: Vec<Done>, gathered: Gathered) -> Record {
     let mut inputs: Vec<Input> = gathered.inputs.into_iter().collect();
     inputs.sort_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
-    let mut locations = vec![Locations::default(); gathered.locations.len()];
-    gathered.locations.into_iter().for_each(|(it, index)| locations[index as usize] = it);
+    let mut locations: Vec<_> = gathered.locations.into_iter().collect();
+    locations.sort_by_key(|it| it.1);
+    let locations =
+        locations.into_iter().map(|(it, _)| (cache::digest(&it.to_bytes()), it)).collect();
     Record {
         inputs,
         locations,

@@ -4,6 +4,7 @@
 mod artifacts;
 mod build;
 mod discover;
+mod emit;
 mod jobs;
 mod layout;
 mod outputs;

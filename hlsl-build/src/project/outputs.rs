@@ -5,8 +5,9 @@
 
 use std::borrow::Cow;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use hlsl_bindgen::wire::Wire;
 use hlsl_syntax::Report;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
@@ -33,10 +34,25 @@ impl File<'_> {
     }
 }
 
-/// Adds the manifest of these files to them.
-pub fn add_manifest(files: &mut Vec<File>, shaders: &[Value]) {
-    let bytes = manifest(files.iter().map(|file| &*file.name), shaders);
-    files.push(File::new(MANIFEST, bytes));
+impl Wire for File<'_> {
+    fn put(&self, out: &mut Vec<u8>) {
+        self.name.put(out);
+        self.digest.put(out);
+        self.bytes.len().put(out);
+        out.extend_from_slice(&self.bytes);
+    }
+
+    fn take(input: &mut &[u8]) -> Option<Self> {
+        let (name, digest, length) = (Wire::take(input)?, Wire::take(input)?, Wire::take(input)?);
+        Some(Self { name, digest, bytes: u8::take_all(length, input)?.into() })
+    }
+}
+
+pub fn manifest_of<'a>(
+    files: impl IntoIterator<Item = &'a File<'a>>,
+    shaders: &[Value],
+) -> File<'static> {
+    File::new(MANIFEST, manifest(files.into_iter().map(|file| &*file.name), shaders))
 }
 
 fn manifest<'a>(names: impl Iterator<Item = &'a str>, shaders: &[Value]) -> Vec<u8> {
@@ -93,9 +109,9 @@ impl Folder<'_> {
     }
 
     /// What [`Folder::update`] would write or remove.
-    pub fn stale(self, files: &[File]) -> Vec<PathBuf> {
+    pub fn stale(self, files: &[File]) -> Vec<String> {
         let changed = files.iter().filter(|file| !self.has(file)).map(|file| file.name.clone());
-        changed.chain(surplus(&self.ours(), files)).map(|name| self.path.join(name)).collect()
+        changed.chain(surplus(&self.ours(), files)).collect()
     }
 
     /// Writes ahead those of `files` that replace others of the last build, listed in `before`.

@@ -14,7 +14,7 @@ use crate::pipeline::Compiled;
 pub struct Units {
     /// A thread that finds another at work on its key waits for that result.
     slots: Mutex<FxHashMap<Key, Arc<OnceLock<Arc<Unit>>>>>,
-    /// By the digest of their bytes.
+    /// By [`Unit::shape`].
     shaders: Mutex<FxHashMap<Key, Weak<Shader>>>,
 }
 
@@ -65,7 +65,7 @@ impl Units {
         let bytes = store.get(key)?;
         let mut rest = &bytes[..];
         let head = Unit::take_head(&mut rest)?;
-        let shader = self.share(rest, || Shader::from_bytes(rest))?;
+        let shader = self.share(head.shape, || Shader::from_bytes(rest))?;
         Some(Arc::new(Unit { shader, ..head }))
     }
 
@@ -83,24 +83,34 @@ impl Units {
             Container { entry: it.entry, profile: it.profile, dxil: it.dxil, digest }
         });
         let containers = containers.collect();
-        let head = Unit { diagnostics, reports, is_header, containers, claims, ..Unit::default() };
+        // Its spans come first, and move with every edit. Generation reads only their lines.
+        let (spans, described) = (shader.spans().to_vec(), shader.to_bytes());
+        let shape = cache::digest(described.strip_prefix(&*spans.to_bytes()).unwrap_or(&described));
+        let head = Unit {
+            diagnostics,
+            reports,
+            is_header,
+            containers,
+            claims,
+            spans,
+            shape,
+            shader: Arc::default(),
+        };
         let mut bytes = Vec::new();
         head.put_head(&mut bytes);
-        let start = bytes.len();
-        shader.put(&mut bytes);
+        bytes.extend_from_slice(&described);
         store.put(key, &bytes);
-        let shader = self.share(&bytes[start..], || Some(shader)).unwrap_or_default();
+        let shader = self.share(shape, || Some(shader)).unwrap_or_default();
         Arc::new(Unit { shader, ..head })
     }
 
-    fn share(&self, bytes: &[u8], make: impl FnOnce() -> Option<Shader>) -> Option<Arc<Shader>> {
-        let digest = cache::digest(bytes);
-        if let Some(known) = lock(&self.shaders).get(&digest).and_then(Weak::upgrade) {
+    fn share(&self, shape: Key, make: impl FnOnce() -> Option<Shader>) -> Option<Arc<Shader>> {
+        if let Some(known) = lock(&self.shaders).get(&shape).and_then(Weak::upgrade) {
             return Some(known);
         }
         let made = Arc::new(make()?);
         let mut shaders = lock(&self.shaders);
-        let slot = shaders.entry(digest).or_default();
+        let slot = shaders.entry(shape).or_default();
         let shader = slot.upgrade().unwrap_or(made);
         *slot = Arc::downgrade(&shader);
         Some(shader)
