@@ -29,7 +29,9 @@ pub fn cargo(project: &Project, line: &str) -> Command {
     {
         command.arg(format!("--config=profile.dev.build-override.{setting}"));
     }
-    command.arg("--config=profile.dev.debug=false").args(line.split_whitespace());
+    command
+        .args(["--config=profile.dev.debug=false", "--config=profile.dev.incremental=false"])
+        .args(line.split_whitespace());
     command.env("CARGO_TARGET_DIR", shared_target());
     command
 }
