@@ -2,13 +2,18 @@
 
 use dxil_simulator::compare;
 
-use crate::support::{assert_rejected, compile, dxc, try_compile};
+use crate::support::{assert_rejected, compile, compile_unjudged, dxc, try_compile};
 
 const TRIALS: u64 = 24;
 
 #[track_caller]
 fn check_as(source: &str, flags: &str) {
-    let reference = dxc(source, flags);
+    check_against(source, source, flags);
+}
+
+#[track_caller]
+fn check_against(source: &str, reference: &str, flags: &str) {
+    let reference = dxc(reference, flags);
     for level in ["-O3", "-Od"] {
         let verdict = compare(&compile(source, &format!("{flags} {level}")), &reference, TRIALS);
         assert!(verdict.agreements > 0 && verdict.differences.is_empty(), "{level}: {verdict:#?}");
@@ -31,6 +36,12 @@ fn shader(declarations: &str, body: &str) -> String {
 #[track_caller]
 fn check(declarations: &str, body: &str) {
     check_as(&shader(declarations, body), "-T cs_6_6");
+}
+
+/// For code that some versions of DXC get wrong: they are given `plainly` in its place.
+#[track_caller]
+fn check_equal(declarations: &str, body: &str, plainly: &str) {
+    check_against(&shader(declarations, body), &shader("", plainly), "-T cs_6_6");
 }
 
 #[track_caller]
@@ -64,10 +75,11 @@ fn returns_from_nested_loops_and_switches() {
 
 #[test]
 fn a_case_uses_what_another_declares() {
-    check(
+    check_equal(
         "",
         "switch (a % 3) { case 0: int x; x = 5; put(x); case 1: x = b; put(x); break; default: x = c; put(x + 1); }
         switch (2) { case 1: put(1); case 2: put(2); default: put(3); break; case 4: put(4); }",
+"if (a % 3 == 0) put(5); put(a % 3 < 2 ? b : c + 1); put(2); put(3);",
     );
 }
 
@@ -105,7 +117,7 @@ fn vectors_and_matrices_indexed_at_run_time() {
 
 #[test]
 fn parameters_are_copied_in_and_out() {
-    check(
+    check_equal(
         "static int counter; static int list[8];
         void both(inout int x, inout int y) { x += 1; y *= 2; put(x); }
         void through_static(inout int x) { counter += 5; x += 1; put(counter); }
@@ -115,6 +127,7 @@ fn parameters_are_copied_in_and_out() {
         counter = b % 9; through_static(counter); put(counter);
         list[c % 8] = 3; put(snapshot(list, c % 8));
         int3 v = int3(1, 2, 3); narrow(x, v.zx); put(x); put(v.x * 100 + v.y * 10 + v.z);",
+        "put(a % 9 + 1); put(a % 9 * 2); put(b % 9 + 5); put(b % 9 + 1); put(3); put(2); put(422);",
     );
 }
 
@@ -249,6 +262,22 @@ fn what_cannot_be_lowered_is_refused() {
         "[unroll] for (int i = 0; i < 60000; i++) [unroll] for (int j = 0; j < 60000; j++) a = a * b + c; put(a);",
         "grows past",
     );
+}
+
+#[test]
+fn a_chain_of_calls_may_be_long_but_not_endless() {
+    let chain = |length: usize| {
+        let link = |i| {
+            format!(
+                "int f{i}(int x) {{ for (; x > 0; x--) if (x & 2) return f{}(x); return 0; }}\n",
+                i - 1
+            )
+        };
+        let links: String = (1..=length).map(link).collect();
+        shader(&format!("int f0(int x) {{ return x; }} {links}"), &format!("put(f{length}(a));"))
+    };
+    compile_unjudged(&chain(1000), "-T cs_6_0").expect("it is within the limit");
+    assert_rejected(&chain(1100), "-T cs_6_0", "nest more than 4096 deep");
 }
 
 #[test]

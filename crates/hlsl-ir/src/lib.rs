@@ -15,7 +15,7 @@ use hlsl_sema::interface::{EntryPoint, Resources};
 use hlsl_sema::{Profile, hir};
 use hlsl_syntax::Diagnostic;
 pub use ir::*;
-pub use lower::{MAX_FUNCTION_SIZE, MAX_UNROLLED_ITERATIONS};
+pub use lower::{MAX_FUNCTION_SIZE, MAX_INLINED_DEPTH, MAX_UNROLLED_ITERATIONS};
 pub use print::print;
 pub use verify::verify;
 

@@ -66,7 +66,7 @@ impl Lowerer<'_> {
         {
             let declaration = self.declaration_in(id, &summary, LocalId::new(index));
             let is_output = parameter.modifiers.contains(Modifiers::OUT);
-            if !is_output && !self.flats.of(declaration.ty).has_arrays {
+            if !is_output && !self.is_large(declaration.ty) {
                 parameters.push(self.declare_as(declaration, Some(argument)));
                 continue;
             }
@@ -110,6 +110,13 @@ impl Lowerer<'_> {
             self.write_converted(&place, &values, self.types.plain(copy.ty));
         }
         result
+    }
+
+    /// Whether a copy costs more than finding out if one is needed.
+    fn is_large(&self, ty: TypeId) -> bool {
+        const LARGEST_MATRIX: u32 = 16;
+        let flat = self.flats.of(ty);
+        flat.has_arrays || flat.leaves > LARGEST_MATRIX
     }
 
     fn owner(&self, place: &Place) -> Option<Owner> {
@@ -163,7 +170,7 @@ impl Lowerer<'_> {
         let is_passed_again = |other: usize| {
             other != index
                 && (is_output(other)
-                    || is_output(index) && self.flats.of(function.parameters[other].ty).has_arrays)
+                    || is_output(index) && self.is_large(function.parameters[other].ty))
                 && self.analyzer.variable_of(arguments[other]).is_some_and(|it| is_same(self, it))
         };
         !by_callee.any(|name| {

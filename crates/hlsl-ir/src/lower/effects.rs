@@ -17,6 +17,13 @@ use super::flat::Flats;
 /// The guess at a loop's iterations when the code around it is sized up.
 const TYPICAL_ITERATIONS: u32 = 4;
 
+/// How deeply statements and expressions may nest once calls are inlined. Lowering recurses as
+/// deeply, within [`hlsl_syntax::limits::STACK_SIZE`].
+pub const MAX_INLINED_DEPTH: u32 = 4096;
+
+/// Each case that is fallen into nests the ones before it, but so many take the stack of one level.
+const CASES_TO_A_LEVEL: usize = 8;
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Name {
     Local(LocalId),
@@ -36,6 +43,7 @@ pub(super) struct Effects {
     pub computes_offsets: bool,
     /// A guess at the number of instructions.
     pub cost: u32,
+    pub depth: u32,
 }
 
 #[derive(Default)]
@@ -59,6 +67,10 @@ pub(super) struct Analyzer<'a> {
     flats: &'a Flats<'a>,
     functions: SecondaryMap<FunctionId, Option<Rc<Summary>>>,
     loops: FxHashMap<*const Loop, Rc<LoopSummary>>,
+    /// How deep the walks are that are under way.
+    depth: u32,
+    /// Whether code was left out for being too deep, so that nothing can be lowered.
+    pub is_too_deep: bool,
 }
 
 impl Effects {
@@ -76,7 +88,14 @@ impl Effects {
 
 impl<'a> Analyzer<'a> {
     pub fn new(program: &'a Program, flats: &'a Flats<'a>) -> Self {
-        Self { program, flats, functions: SecondaryMap::new(), loops: FxHashMap::default() }
+        Self {
+            program,
+            flats,
+            functions: SecondaryMap::new(),
+            loops: FxHashMap::default(),
+            depth: 0,
+            is_too_deep: false,
+        }
     }
 
     pub fn function(&mut self, id: FunctionId) -> Rc<Summary> {
@@ -168,12 +187,15 @@ struct Walk<'w, 'a> {
     case: u32,
     between_cases: EntitySet<LocalId>,
     locals_named: u32,
+    /// The analyzer's depth when the walk began.
+    start: u32,
 }
 
 impl<'w, 'a> Walk<'w, 'a> {
     fn new(analyzer: &'w mut Analyzer<'a>) -> Self {
         Self {
             program: analyzer.program,
+            start: analyzer.depth,
             analyzer,
             effects: Effects::default(),
             declared: SecondaryMap::new(),
@@ -188,7 +210,27 @@ impl<'w, 'a> Walk<'w, 'a> {
         self.effects.cost = self.effects.cost.saturating_add(cost);
     }
 
+    /// Notes that the code reaches `levels` below here, and tells whether it may.
+    fn reach(&mut self, levels: u32) -> bool {
+        let depth = self.analyzer.depth + levels;
+        self.effects.depth = self.effects.depth.max(depth - self.start);
+        self.analyzer.is_too_deep |= depth > MAX_INLINED_DEPTH;
+        !self.analyzer.is_too_deep
+    }
+
+    fn nested(&mut self, levels: u32, walk: impl FnOnce(&mut Self)) {
+        if self.reach(levels) {
+            self.analyzer.depth += levels;
+            walk(self);
+            self.analyzer.depth -= levels;
+        }
+    }
+
     fn statements(&mut self, statements: &[Stmt]) {
+        self.nested(1, |this| this.each_statement(statements));
+    }
+
+    fn each_statement(&mut self, statements: &[Stmt]) {
         for statement in statements {
             match *statement {
                 Stmt::Expr(expr) | Stmt::Return(Some(expr)) => self.expression(expr),
@@ -220,7 +262,8 @@ impl<'w, 'a> Walk<'w, 'a> {
                         self.is_open.push(true);
                         self.case = number as u32;
                         self.spend(2);
-                        self.statements(&case.body);
+                        let levels = 1 + (cases.len() / CASES_TO_A_LEVEL) as u32;
+                        self.nested(levels, |this| this.each_statement(&case.body));
                         self.is_open[number] = false;
                     }
                     self.case = outer;
@@ -232,6 +275,10 @@ impl<'w, 'a> Walk<'w, 'a> {
     }
 
     fn expression(&mut self, id: ExprId) {
+        self.nested(1, |this| this.operation(id));
+    }
+
+    fn operation(&mut self, id: ExprId) {
         let expr = &self.program.exprs[id];
         match expr.kind {
             ExprKind::Constant(_) => return,
@@ -323,6 +370,7 @@ impl<'w, 'a> Walk<'w, 'a> {
         effects.calls_imports |= callee.effects.calls_imports;
         effects.computes_offsets |= callee.effects.computes_offsets;
         self.spend(callee.effects.cost);
+        self.reach(callee.effects.depth);
         let function = &self.program.functions[id];
         for ((local, parameter), &argument) in (0..).zip(&function.parameters).zip(arguments) {
             let is_object = local == 0 && function.owner.is_some();

@@ -72,6 +72,13 @@ impl Lowerer<'_> {
         self.load_scalar(pointer, prim)
     }
 
+    /// The table that the value was loaded from, if any.
+    pub(super) fn table_of(&self, value: Value) -> Option<Value> {
+        let pointer = (self.b.kind(value) == Kind::Load).then(|| self.b.operands(value)[0])?;
+        matches!(self.b.ty(pointer), Type::Pointer(_, Space::Constant))
+            .then(|| self.b.operands(pointer)[0])
+    }
+
     /// An array that holds the values, filled in the outermost block that has them all.
     fn spill(&mut self, values: &[Value]) -> Value {
         if let Some(&(array, witness)) = self.state.spills.arrays.get(values)

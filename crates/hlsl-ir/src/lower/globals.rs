@@ -28,28 +28,29 @@ impl Lowerer<'_> {
             }
         }
         let (mut seen, mut order) = (FxHashSet::default(), Vec::new());
-        wanted.into_iter().for_each(|id| self.add_global(id, &mut seen, &mut order));
-        // The order of declaration must hold among all that are needed, however they were found.
-        let mut declared = std::mem::take(&mut order);
-        declared.sort_unstable();
-        seen.clear();
-        declared.into_iter().for_each(|id| self.add_global(id, &mut seen, &mut order));
-        order
-    }
-
-    fn add_global(
-        &mut self,
-        id: GlobalId,
-        seen: &mut FxHashSet<GlobalId>,
-        order: &mut Vec<GlobalId>,
-    ) {
-        if !seen.insert(id) {
-            return;
+        while let Some(id) = wanted.pop() {
+            if seen.insert(id) {
+                let effects =
+                    self.analyzer.expressions(self.program.globals[id].initializer.as_slice());
+                self.note_writes(&effects);
+                wanted.extend(&effects.globals);
+                order.push((id, effects.globals));
+            }
         }
-        let effects = self.analyzer.expressions(self.program.globals[id].initializer.as_slice());
-        self.note_writes(&effects);
-        effects.globals.into_iter().for_each(|other| self.add_global(other, seen, order));
-        order.push(id);
+        order.sort_unstable();
+        let needs = |id| &order[order.partition_point(|other| other.0 < id)].1;
+        // Declaration order, except that a template's member may be declared after its first use.
+        let mut started = Vec::with_capacity(order.len());
+        let mut waiting: Vec<_> = order.iter().rev().map(|global| (global.0, false)).collect();
+        while let Some((id, is_ready)) = waiting.pop() {
+            if is_ready {
+                started.push(id);
+            } else if seen.remove(&id) {
+                waiting.push((id, true));
+                waiting.extend(needs(id).iter().rev().map(|&other| (other, false)));
+            }
+        }
+        started
     }
 
     fn note_writes(&mut self, effects: &Effects) {

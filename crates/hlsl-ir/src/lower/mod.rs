@@ -42,6 +42,7 @@ type Leaves = SmallVec<[Value; 8]>;
 
 /// How many statements and values one function may grow to by inlining and unrolling.
 pub const MAX_FUNCTION_SIZE: usize = 1 << 22;
+pub use effects::MAX_INLINED_DEPTH;
 pub use loops::MAX_UNROLLED_ITERATIONS;
 
 /// What earlier attempts at a function found out.
@@ -130,7 +131,17 @@ pub fn lower(request: &Request) -> (Module, Vec<Diagnostic>) {
         tables: FxHashMap::default(),
         state: State::default(),
     };
-    let globals: Vec<_> = roots.iter().map(|root| lowerer.globals_of(root.0)).collect();
+    let mut globals = Vec::new();
+    for &(root, ..) in &roots {
+        globals.push(lowerer.globals_of(root));
+        if lowerer.analyzer.is_too_deep {
+            let hir::Function { name, span, .. } = program.functions[root];
+            let message = format!(
+                "calls, statements and expressions nest more than {MAX_INLINED_DEPTH} deep in `{name}`"
+            );
+            return (Module::default(), vec![Diagnostic::error(span, message)]);
+        }
+    }
     for ((source, role, ports), globals) in roots.into_iter().zip(globals) {
         lowerer.port_function = ports;
         lowerer.stage = ports.map_or(Stage::Library, |(entry, _)| entry.stage);

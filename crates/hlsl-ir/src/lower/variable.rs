@@ -35,6 +35,10 @@ pub(super) struct Column {
     /// Its variable's declaration, and its place in the variable.
     origin: (Span, u32),
     spills: u8,
+    /// Whether it is written only where it is declared.
+    is_frozen: bool,
+    /// A table of constants that it is known to equal.
+    table: Option<Value>,
 }
 
 #[derive(Clone, Copy)]
@@ -56,7 +60,7 @@ pub(super) struct Position {
 
 impl Column {
     pub fn new(storage: Storage, ty: ColumnType, origin: (Span, u32)) -> Self {
-        Self { storage, ty, origin, spills: 0 }
+        Self { storage, ty, origin, spills: 0, is_frozen: false, table: None }
     }
 
     pub fn declaration(&self) -> Span {
@@ -158,7 +162,8 @@ impl Lowerer<'_> {
                     Storage::Slots(self.state.flow.add_slots(start, ty.length))
                 }
             };
-            self.state.columns.push(Column::new(storage, ty, origin));
+            let is_frozen = !declaration.is_mutated;
+            self.state.columns.push(Column { is_frozen, ..Column::new(storage, ty, origin) });
         }
         place
     }
@@ -284,16 +289,24 @@ impl Lowerer<'_> {
         if let (Storage::Slots(first), None) = (column.storage, position.dynamic) {
             return self.state.flow.slots[(first + position.constant) as usize];
         }
-        let (ty, slots) = (column.ty.ty, column.slots());
+        let (Column { is_frozen, table, .. }, ty, slots) = (*column, column.ty.ty, column.slots());
         if let (Some(pointer), crate::Type::Scalar(prim)) =
             (self.cell_address(number, position, None), ty)
         {
             return self.load_scalar(pointer, prim);
         }
-        let choices = self.state.flow.slots[slots.start as usize..slots.end as usize].to_vec();
         let (index, spills) = (self.position_value(position), self.state.spills.count);
+        if let (Some(table), crate::Type::Scalar(prim)) = (table, ty) {
+            let pointer = self.element_address(table, index);
+            return self.load_scalar(pointer, prim);
+        }
+        let choices = self.state.flow.slots[slots.start as usize..slots.end as usize].to_vec();
         let value = self.gather(&choices, index);
+        let table = self
+            .table_of(value)
+            .filter(|_| is_frozen && choices.iter().all(|&it| self.b.bits(it).is_some()));
         let column = &mut self.state.columns[number as usize];
+        column.table = table;
         column.spills = column.spills.saturating_add(u8::from(self.state.spills.count != spills));
         if column.spills > MAX_SPILLS {
             self.lessons.is_new |= self.lessons.in_memory.insert(column.origin);
