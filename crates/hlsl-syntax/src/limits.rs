@@ -25,7 +25,7 @@ pub const INCLUDE_DEPTH: usize = 200;
 pub const INCLUDES: usize = 100_000;
 
 /// Tokens in one shader after preprocessing.
-pub const TOKENS: usize = 2 << 20;
+pub const TOKENS: usize = 1 << 20;
 
 /// Tokens that the macros of one shader handle, counting those that other macros then consume.
 pub const MACRO_EXPANSION: usize = 8 << 20;
@@ -33,8 +33,11 @@ pub const MACRO_EXPANSION: usize = 8 << 20;
 /// Macros that expand to one another.
 pub const MACRO_DEPTH: usize = 1024;
 
-/// Bytes in a token that `#` or `##` makes.
-pub const TOKEN_SIZE: usize = 64 << 10;
+/// Bytes in one name, number or string.
+pub const TOKEN_SIZE: usize = 60_000;
+
+/// `#pragma` directives that have an effect on one shader.
+pub const PRAGMAS: usize = 10_000;
 
 /// Errors that the preprocessor or the parser reports for one shader before it gives up.
 pub const ERRORS: usize = 100;

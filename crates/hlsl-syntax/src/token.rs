@@ -36,10 +36,10 @@ impl Token {
     /// Was met inside its own macro, and so is never expanded.
     pub const PAINTED: u8 = 4;
 
-    /// Was made by `##`, and so is written nowhere.
-    pub const PASTED: u8 = 8;
+    /// Was made by `#`, `##` or a built-in macro, and so is written nowhere.
+    pub const MADE: u8 = 8;
     /// The flags that a token keeps wherever a macro puts it.
-    pub const LASTING: u8 = Self::PAINTED | Self::PASTED;
+    pub const LASTING: u8 = Self::PAINTED | Self::MADE;
 
     pub const END: Self =
         Self { symbol: sym::EMPTY, offset: 0, expansion: 0, length: 0, kind: Kind::End, flags: 0 };

@@ -24,7 +24,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use self::names::Declarations;
+use self::names::Entry;
 use self::parser::Parser;
 use self::runs::{Output, Parsed, Run, Splitter};
 pub(crate) use self::runs::{ParseCache, Runs};
@@ -103,7 +103,7 @@ struct RunParser<'a> {
 }
 
 impl RunParser<'_> {
-    fn all(&self, names: &mut Table<Declarations>, runs: &Runs, tokens: &[Token]) -> Parsed {
+    fn all(&self, names: &mut Table<Entry>, runs: &Runs, tokens: &[Token]) -> Parsed {
         let mut output = Output::default();
         let mut parses = Vec::with_capacity(runs.each.len());
         for (range, run) in &runs.each {
@@ -119,7 +119,7 @@ impl RunParser<'_> {
         Parsed { recording: Recording::chain(parses.iter().map(|it| &it.recording)), output }
     }
 
-    fn one(&self, names: &mut Table<Declarations>, run: &Run, tokens: &[Token]) -> Arc<Parsed> {
+    fn one(&self, names: &mut Table<Entry>, run: &Run, tokens: &[Token]) -> Arc<Parsed> {
         static FINGERPRINTS: AtomicU64 = AtomicU64::new(1);
         let item = |(first_token, decl)| Item {
             first_token,

@@ -3,7 +3,10 @@
 //! This is not name resolution, which is sema's. A variable or function is recorded only where it
 //! hides such a name, so that a run depends on few names and can be shared widely.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
 
 use super::NameKind;
 use crate::Symbol;
@@ -30,15 +33,16 @@ impl Meaning {
     }
 }
 
-/// All that is known of one spelling outside functions.
-pub(super) type Declarations = Arc<[Entry]>;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Entry {
-    /// It is declared in the namespace or struct of this full name.
-    In(Symbol, Meaning),
-    /// The scope of which it is the full name sees this other, as a base or by `using namespace`.
-    Sees(Symbol),
+/// What is known of a full name, such as `T` or `N::T`, outside functions.
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Entry {
+    meaning: Option<Meaning>,
+    /// Some namespace or struct has a member of this name.
+    is_member: bool,
+    /// One such member is a template.
+    is_member_template: bool,
+    /// The scopes that this one sees: its bases, and those of `using namespace`.
+    sees: Option<Arc<[Symbol]>>,
 }
 
 pub(super) enum Scope {
@@ -52,17 +56,14 @@ pub(super) enum Scope {
 pub(super) const GLOBAL: Symbol = sym::EMPTY;
 
 pub(super) struct Names<'a> {
-    table: &'a mut Table<Declarations>,
+    table: &'a mut Table<Entry>,
     builtin: fn(Symbol) -> Option<NameKind>,
     /// Those inside the global scope, outermost first.
     pub scopes: Vec<Scope>,
 }
 
 impl<'a> Names<'a> {
-    pub fn new(
-        table: &'a mut Table<Declarations>,
-        builtin: fn(Symbol) -> Option<NameKind>,
-    ) -> Self {
+    pub fn new(table: &'a mut Table<Entry>, builtin: fn(Symbol) -> Option<NameKind>) -> Self {
         Self { table, builtin, scopes: Vec::new() }
     }
 
@@ -102,25 +103,28 @@ impl<'a> Names<'a> {
 
     /// Whether it is a template anywhere, for a member of an object whose type is not known here.
     pub fn may_be_template(&mut self, name: Symbol) -> bool {
-        let is_template = |entry: &Entry| matches!(entry, Entry::In(_, it) if it.is_template());
-        self.table.get(name).is_some_and(|entries| entries.iter().any(is_template))
+        self.table.get(name).is_some_and(|entry| entry.is_member_template)
             || self.find(name).is_template()
     }
 
     /// The full name that a namespace or struct declared here has.
     pub fn full_name(&self, name: Symbol) -> Symbol {
         let named = |scope: &Scope| if let Scope::Named(name) = scope { Some(*name) } else { None };
-        match self.scopes.iter().rev().find_map(named) {
-            Some(outer) => Symbol::intern(&format!("{outer}::{name}")),
-            None => name,
-        }
+        join(self.scopes.iter().rev().find_map(named).unwrap_or(GLOBAL), name)
     }
 
     pub fn declare(&mut self, name: Symbol, meaning: Meaning) {
-        match self.declaring_scope() {
-            Some(Scope::Block(names, _)) => names.push((name, meaning)),
-            Some(&mut Scope::Named(scope)) => self.add(name, Entry::In(scope, meaning)),
-            _ => self.add(name, Entry::In(GLOBAL, meaning)),
+        let scope = match self.declaring_scope() {
+            Some(Scope::Block(names, _)) => return names.push((name, meaning)),
+            Some(&mut Scope::Named(scope)) => scope,
+            _ => GLOBAL,
+        };
+        self.change(join(scope, name), |entry| entry.meaning = Some(meaning));
+        if scope != GLOBAL {
+            self.change(name, |entry| {
+                entry.is_member = true;
+                entry.is_member_template |= meaning.is_template();
+            });
         }
     }
 
@@ -147,54 +151,48 @@ impl<'a> Names<'a> {
 
     /// Lets the current scope see the members of another.
     pub fn see(&mut self, other: Symbol) {
-        match self.declaring_scope() {
-            Some(Scope::Block(_, seen)) => seen.push(other),
-            Some(&mut Scope::Named(scope)) => self.add(scope, Entry::Sees(other)),
-            _ => self.add(GLOBAL, Entry::Sees(other)),
-        }
+        let scope = match self.declaring_scope() {
+            Some(Scope::Block(_, seen)) => return seen.push(other),
+            Some(&mut Scope::Named(scope)) => scope,
+            _ => GLOBAL,
+        };
+        self.change(scope, |entry| {
+            let seen = entry.sees.as_deref().unwrap_or_default();
+            if !seen.contains(&other) {
+                entry.sees = Some([seen, &[other]].concat().into());
+            }
+        });
     }
 
     fn declaring_scope(&mut self) -> Option<&mut Scope> {
         self.scopes.iter_mut().rfind(|scope| !matches!(scope, Scope::Template(_)))
     }
 
-    fn add(&mut self, name: Symbol, entry: Entry) {
-        let earlier = self.table.get(name).map_or(&[][..], |entries| entries);
-        let is_kept = |old: &&Entry| match (**old, entry) {
-            (Entry::In(old, _), Entry::In(new, _)) => old != new,
-            (old, new) => old != new,
-        };
-        let entries = earlier.iter().filter(is_kept).copied().chain([entry]).collect();
-        self.table.set(name, Some(entries));
+    fn change(&mut self, name: Symbol, change: impl FnOnce(&mut Entry)) {
+        let mut entry = self.table.get(name).cloned().unwrap_or_default();
+        change(&mut entry);
+        self.table.set(name, Some(entry));
     }
 }
 
+fn join(scope: Symbol, name: Symbol) -> Symbol {
+    if scope == GLOBAL { name } else { Symbol::intern(&format!("{scope}::{name}")) }
+}
+
 /// Looks in a scope, and then in those that it sees.
-fn member(table: &mut Table<Declarations>, scope: Symbol, name: Symbol) -> Option<Meaning> {
-    let entries = table.get(name)?.clone();
-    let declared_in = |scope: Symbol| {
-        entries.iter().find_map(|entry| match *entry {
-            Entry::In(owner, meaning) if owner == scope => Some(meaning),
-            _ => None,
-        })
-    };
-    if let Some(meaning) = declared_in(scope) {
-        return Some(meaning);
+fn member(table: &mut Table<Entry>, scope: Symbol, name: Symbol) -> Option<Meaning> {
+    let entry = table.get(name)?;
+    if !entry.is_member {
+        return entry.meaning.filter(|_| scope == GLOBAL);
     }
-    let mut scopes = vec![scope];
-    let mut searched = 0;
-    while let Some(&scope) = scopes.get(searched) {
-        searched += 1;
-        for entry in table.get(scope).map_or(&[][..], |entries| entries) {
-            if let Entry::Sees(other) = *entry
-                && !scopes.contains(&other)
-            {
-                if let Some(meaning) = declared_in(other) {
-                    return Some(meaning);
-                }
-                scopes.push(other);
-            }
+    let mut scopes = VecDeque::from([scope]);
+    let mut met = FxHashSet::from_iter([scope]);
+    while let Some(scope) = scopes.pop_front() {
+        if let Some(meaning) = table.get(join(scope, name)).and_then(|entry| entry.meaning) {
+            return Some(meaning);
         }
+        let seen = table.get(scope).and_then(|entry| entry.sees.as_deref()).unwrap_or_default();
+        scopes.extend(seen.iter().filter(|&&other| met.insert(other)));
     }
     None
 }

@@ -2,7 +2,7 @@
 
 use super::NameKind;
 use super::build::join;
-use super::names::{Declarations, Names};
+use super::names::{Entry, Names};
 use super::rendering::Piece;
 use super::shape::{Shapes, Step};
 use crate::ast::{At, Name};
@@ -50,7 +50,7 @@ impl<'a> Parser<'a> {
     pub fn new(
         tokens: &[Token],
         shapes: &'a Shapes,
-        names: &'a mut Table<Declarations>,
+        names: &'a mut Table<Entry>,
         builtin: fn(Symbol) -> Option<NameKind>,
     ) -> Self {
         Self {

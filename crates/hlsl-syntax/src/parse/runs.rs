@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 
-use super::names::Declarations;
+use super::names::Entry;
 use super::shape::Shapes;
 use crate::ast::{Item, Unit};
 use crate::session::lock;
@@ -31,8 +31,8 @@ impl Run {
     /// Replays a parse that fits `names`, or makes one while other threads wait for it.
     pub fn get(
         &self,
-        names: &mut Table<Declarations>,
-        parse: impl FnOnce(&mut Table<Declarations>) -> Parsed,
+        names: &mut Table<Entry>,
+        parse: impl FnOnce(&mut Table<Entry>) -> Parsed,
     ) -> Arc<Parsed> {
         let mut parses = lock(&self.0);
         if let Some(parsed) = parses.iter().find(|parsed| names.replay(&parsed.recording)) {
@@ -48,7 +48,7 @@ impl Run {
 }
 
 pub(super) struct Parsed {
-    pub recording: Recording<Declarations>,
+    pub recording: Recording<Entry>,
     pub output: Output,
 }
 

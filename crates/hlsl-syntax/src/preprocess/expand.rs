@@ -225,24 +225,29 @@ impl Reader<'_, '_> {
             self.error(at, format!("pasting formed '{text}', an invalid preprocessing token"));
             return None;
         }
-        Some(Token { symbol, kind, flags: left.flags & Token::AFTER_SPACE | Token::PASTED, ..at })
+        Some(Token { symbol, kind, flags: left.flags & Token::AFTER_SPACE | Token::MADE, ..at })
     }
 
     fn stringize(&mut self, at: Token, tokens: &[Token]) -> Token {
         let size: usize = tokens.iter().map(|token| token.text().len()).sum();
         let is_too_long = size > limits::TOKEN_SIZE;
         if is_too_long {
-            self.exceed(at, "a macro makes a token of more bytes", limits::TOKEN_SIZE);
+            self.exceed(at, "a token has more bytes", limits::TOKEN_SIZE);
         }
         let text = quote(&spell(if is_too_long { &[] } else { tokens }));
         let text = if self.may_make(at, &text) { &text } else { "\"\"" };
-        Token { symbol: Symbol::intern(text), kind: Kind::String, ..at }
+        Token {
+            symbol: Symbol::intern(text),
+            kind: Kind::String,
+            flags: at.flags | Token::MADE,
+            ..at
+        }
     }
 
-    /// Spellings are never freed, so long ones count as more work.
-    fn may_make(&mut self, at: Token, text: &str) -> bool {
+    /// A long token counts as several, which bounds the bytes that macros can multiply.
+    pub fn may_make(&mut self, at: Token, text: &str) -> bool {
         if text.len() > limits::TOKEN_SIZE {
-            self.exceed(at, "a macro makes a token of more bytes", limits::TOKEN_SIZE);
+            self.exceed(at, "a token has more bytes", limits::TOKEN_SIZE);
         }
         self.spend(at, text.len() / 8)
     }
@@ -282,7 +287,8 @@ impl Reader<'_, '_> {
                 return self.pragma(&tokens);
             }
         };
-        self.pending.push(Token { symbol: Symbol::intern(&text), kind, ..name });
+        let flags = name.flags | Token::MADE;
+        self.pending.push(Token { symbol: Symbol::intern(&text), kind, flags, ..name });
     }
 }
 

@@ -28,8 +28,8 @@ impl Preprocessed {
         if report.place.is_none() {
             report.place = Some(self.location(span));
             report.expansions = part.chunk.expansions(token);
-            if token.has(Token::PASTED) {
-                report.notes.push(format!("`##` made this `{}`", token.symbol));
+            if token.has(Token::MADE) && token.kind != Kind::String {
+                report.notes.push(format!("the preprocessor made this `{}`", token.symbol));
             }
         }
         Some(report)
@@ -142,8 +142,7 @@ impl Preprocessed {
             }
         }
         let (part, token, range) = found?;
-        // A string that `#` made was never written.
-        if usize::from(token.length) != token.text().len() {
+        if token.has(Token::MADE) {
             return Some(part.chunk.written_place(token));
         }
         let range = token.offset + range.start..token.offset + range.end;

@@ -3,7 +3,7 @@
 use super::chunk::Pragma;
 use super::stretch::Reader;
 use crate::token::{Kind, Token};
-use crate::{Severity, Symbol, literal};
+use crate::{Severity, Symbol, limits, literal};
 
 impl Reader<'_, '_> {
     pub fn pragma(&mut self, tokens: &[Token]) {
@@ -41,6 +41,9 @@ impl Reader<'_, '_> {
             },
             _ => return,
         };
+        if self.shader.output.pragmas.len() + self.chunk.pragmas.len() == limits::PRAGMAS {
+            return self.exceed(*name, "the shader has more pragmas", limits::PRAGMAS);
+        }
         self.chunk.pragmas.push((self.chunk.tokens.len() as u32, pragma));
     }
 

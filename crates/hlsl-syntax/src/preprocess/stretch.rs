@@ -74,6 +74,7 @@ impl Preprocessor<'_> {
             if stretch.start == start
                 && self.output.token_count as usize + stretch.chunk.tokens.len() <= limits::TOKENS
                 && self.expansion_work + stretch.expansion_work <= limits::MACRO_EXPANSION
+                && self.output.pragmas.len() + stretch.chunk.pragmas.len() <= limits::PRAGMAS
                 && self.macros.replay(&stretch.recording)
             {
                 self.expansion_work += stretch.expansion_work;
@@ -135,6 +136,10 @@ impl Reader<'_, '_> {
         while let Some(token) = self.next_expanded() {
             if self.chunk.tokens.len() == room {
                 return self.exceed(token, "the shader has more tokens", limits::TOKENS);
+            }
+            let may_be_long = token.length > 64 || token.has(Token::MADE);
+            if may_be_long && !self.may_make(token, token.text()) {
+                return;
             }
             self.chunk.tokens.push(token);
         }

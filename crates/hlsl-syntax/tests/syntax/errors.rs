@@ -265,7 +265,7 @@ int é = OUTER(1);",
 #[test]
 fn a_pasted_word_is_spelled_out() {
     let outcome = Outcome::of("#define T(n) register(t##n)\nBuffer<int> b : T(SLOT);");
-    assert_eq!(outcome.reports[0].notes, ["`##` made this `tSLOT`"]);
+    assert_eq!(outcome.reports[0].notes, ["the preprocessor made this `tSLOT`"]);
 }
 
 #[test]

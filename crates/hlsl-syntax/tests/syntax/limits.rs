@@ -69,6 +69,8 @@ fn doubling(first: &str) -> String {
 fn macros_that_multiply() {
     assert_exceeds(doubling(""), MACRO_EXPANSION);
     assert_exceeds(doubling(&"; ".repeat(500)), TOKENS);
+    assert_exceeds(doubling(&"x".repeat(TOKEN_SIZE)), MACRO_EXPANSION);
+    assert_exceeds(doubling("_Pragma(\"dxc diagnostic push\")"), PRAGMAS);
     let pasted =
         format!("#define P(x) x##x\n#define D(x) P(x)\n{}a{}", "D(".repeat(40), ")".repeat(40));
     assert_exceeds(pasted, TOKEN_SIZE);
@@ -85,7 +87,8 @@ fn includes_that_multiply() {
 }
 
 #[test]
-fn file_size() {
+fn sizes() {
+    assert_exceeds("x".repeat(TOKEN_SIZE + 1), TOKEN_SIZE);
     assert_exceeds(" ".repeat(FILE_SIZE + 1), FILE_SIZE >> 20);
 }
 
