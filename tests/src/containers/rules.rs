@@ -47,6 +47,14 @@ fn samplers_of_the_wrong_kind() {
 }
 
 #[test]
+fn gathering_wide_texels() {
+    let source = "Texture2D<double2> wide; SamplerState filter; float4 main(float2 at : AT) : SV_Target {
+        return wide.Gather(filter, at); // error
+        }";
+    assert_rejected(source, "-T ps_6_0", "64-bit");
+}
+
+#[test]
 fn interpolation() {
     in_pixel_shader("a = EvaluateAttributeCentroid(at);", "SV_Position");
     let source =
@@ -77,6 +85,7 @@ fn limits_of_resources() {
     };
     compute("groupshared uint big[8193];", "big[i] = 1; raw.Store(0, big[2]);", "32772 bytes");
     compute("struct S { uint a[513]; }; RWStructuredBuffer<S> s;", "s[i].a[i] = 1;", "2052 bytes");
+    compute("RWBuffer<snorm min16float> low;", "low[i] = 1;", "32-bit floats");
     compute("RasterizerOrderedBuffer<uint> ordered;", "ordered[i] = 1;", "pixel shader");
     compute("globallycoherent RWStructuredBuffer<uint> c;", "c.IncrementCounter();", "counter");
     let source = "groupshared float shared_; // error
@@ -88,6 +97,17 @@ fn limits_of_resources() {
 fn outputs() {
     let source = "void main(float4 a : A,\nout float4 p : SV_Position // error\n) { p.xy = a.xy; }";
     refused(source, "vs_6_0", "SV_Position");
+}
+
+#[test]
+fn inputs_that_do_not_exist() {
+    let source = r#"[domain("quad")] float4 main(float3 at : SV_DomainLocation) : SV_Position { // error
+        return at.z; }"#;
+    refused(source, "ds_6_0", "SV_DomainLocation");
+    let source = "[maxvertexcount(1)] void main(line V v[2], inout PointStream<V> o) {
+        uint last = 2; o.Append(v[last]); // error
+        }";
+    refused(source, "gs_6_0", "index");
 }
 
 #[test]

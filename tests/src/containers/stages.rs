@@ -169,6 +169,13 @@ fn amplification() {
 }
 
 #[test]
+fn amplification_with_an_empty_payload() {
+    let source = "struct Empty {};
+        [numthreads(1, 1, 1)] void main() { Empty empty; DispatchMesh(1, 1, 1, empty); }";
+    assert!(assembly(source, "-T as_6_5").contains("dispatchMesh.struct.Empty"));
+}
+
+#[test]
 fn mesh() {
     let source = r#"
         struct Vertex { float4 position : SV_Position; float2 uv[2] : UV; };

@@ -155,6 +155,8 @@ impl<'a> Facts<'a> {
         let payload =
             self.uses_of(Op::DispatchMesh).next().map(|call| self.function.operands(call)[3]);
         match payload.map(|payload| self.function[payload].ty) {
+            // The validator refuses a size of zero.
+            Some(Type::Pointer(shape, _)) if shader.size(shape) == 0 => 4,
             Some(Type::Pointer(shape, _)) => shader.size(shape),
             _ => 0,
         }

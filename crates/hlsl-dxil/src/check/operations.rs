@@ -3,7 +3,7 @@
 use hlsl_ir::op::{Lanes, Op, Prim};
 use hlsl_ir::{Kind, Type, Value};
 use hlsl_sema::Stage;
-use hlsl_sema::interface::{Interpolation, SystemValue};
+use hlsl_sema::interface::{Domain, Interpolation, Primitive, StageAttributes, SystemValue};
 use hlsl_syntax::Diagnostic;
 use rustc_hash::FxHashMap;
 
@@ -105,6 +105,12 @@ impl Checker<'_> {
         }
     }
 
+    fn has_wide_texels(&self, facts: &Facts, texture: Value) -> bool {
+        let texel = self.shader.handle_type(facts.function, texture).and_then(|it| it.contained);
+        let scalar = texel.and_then(|texel| self.shader.program().types.scalar(texel));
+        scalar.is_some_and(|scalar| scalar.bits() == 64)
+    }
+
     fn signature_access(&mut self, facts: &Facts, value: Value, op: Op) {
         let (Some(access), Some(entry)) =
             (Access::of(facts.function, value, op), self.shader.entry_of(facts.function))
@@ -114,7 +120,11 @@ impl Checker<'_> {
         let element = &entry.signature(access.signature)[access.element];
         let (name, is_flat) = (element.name, element.interpolation == Interpolation::Constant);
         let is_evaluation = matches!(op, Op::EvalSnapped | Op::EvalSampleIndex | Op::EvalCentroid);
-        let fault = if access.row.is_some_and(|row| row >= element.rows()) {
+        let vertex = facts.function.operands(value).get(3).filter(|_| op == Op::LoadInput);
+        let vertex = vertex.and_then(|&vertex| facts.function.constant(vertex));
+        let fault = if access.row.is_some_and(|row| row >= element.rows())
+            || vertex.is_some_and(|vertex| vertex >= input_vertices(&entry.attributes).into())
+        {
             format!("the index is outside `{name}`")
         } else if access.row.is_none() && access.is_write && entry.stage == Stage::Pixel {
             "a pixel shader's outputs cannot be indexed by a variable".into()
@@ -147,6 +157,9 @@ impl Checker<'_> {
                 };
                 format!("the bias {bias} is not between -16 and 15.99")
             }
+            TextureGather | TextureGatherCmp if self.has_wide_texels(facts, operands[0]) => {
+                "a texture of 64-bit numbers cannot be gathered from".into()
+            }
             CBufferLoadLegacy => {
                 let Kind::Handle { resource, .. } = function[operands[0]].kind else { return };
                 let size = self.shader.resources.data_size(resource).unwrap_or(0);
@@ -164,6 +177,13 @@ impl Checker<'_> {
                     return;
                 }
                 "this stores an uninitialised value in a resource".into()
+            }
+            DomainLocation if constant(0) >= Some(2) => {
+                let domain = self.shader.entry_of(function).and_then(|it| it.attributes.domain);
+                if domain == Some(Domain::Triangle) && constant(0) == Some(2) {
+                    return;
+                }
+                "`SV_DomainLocation` has three components for triangles, and otherwise two".into()
             }
             AttributeAtVertex if constant(3).is_some_and(|vertex| vertex > 2) => {
                 "a triangle has the vertices 0, 1 and 2".into()
@@ -208,6 +228,17 @@ impl Checker<'_> {
                 );
             }
         }
+    }
+}
+
+fn input_vertices(attributes: &StageAttributes) -> u32 {
+    match attributes.input_primitive {
+        Some(Primitive::Point) => 1,
+        Some(Primitive::Line) => 2,
+        Some(Primitive::Triangle) => 3,
+        Some(Primitive::LineAdjacent) => 4,
+        Some(Primitive::TriangleAdjacent) => 6,
+        Some(Primitive::Patch) | None => attributes.input_control_points,
     }
 }
 

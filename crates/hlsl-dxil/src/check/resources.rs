@@ -8,6 +8,8 @@ use rustc_hash::FxHashSet;
 
 use super::Checker;
 use crate::analysis::resources::{Bound, OPEN};
+use crate::program::texel_type;
+use crate::shader::ComponentType::{SNormF16, UNormF16};
 
 const MAX_CONSTANT_BUFFER_SIZE: u32 = 65536;
 const MAX_STRIDE: u32 = 2048;
@@ -70,9 +72,14 @@ impl Checker<'_> {
                 )
             }
             _ if handle.raw || handle.rows => return None,
+            _ if matches!(texel_type(shader, handle), SNormF16 | UNormF16) => {
+                "is `unorm` or `snorm`, so its numbers must be 32-bit floats".into()
+            }
             _ => {
                 let size = shader.resources.layouts.size(handle.contained?, Packing::Natural);
-                (size > MAX_TEXEL_SIZE).then(|| format!("has elements of {size} bytes, but a typed resource's are at most {MAX_TEXEL_SIZE}"))?
+                let limit = format_args!("a typed resource's are at most {MAX_TEXEL_SIZE}");
+                (size > MAX_TEXEL_SIZE)
+                    .then(|| format!("has elements of {size} bytes, but {limit}"))?
             }
         })
     }
