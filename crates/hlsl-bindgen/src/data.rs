@@ -14,10 +14,15 @@ pub type Name = Cow<'static, str>;
 pub type Place = u32;
 
 /// A hash that is the same on every host.
+pub fn hash(bytes: &[u8]) -> u64 {
+    u64::from_le_bytes(blake3::hash(bytes).as_bytes().as_chunks().0[0])
+}
+
+/// The [`hash`] of what `write` writes.
 pub fn fingerprint(write: impl FnOnce(&mut Vec<u8>)) -> u64 {
     let mut bytes = Vec::with_capacity(256);
     write(&mut bytes);
-    u64::from_le_bytes(blake3::hash(&bytes).as_bytes().as_chunks().0[0])
+    hash(&bytes)
 }
 
 /// A scalar as it is stored.
@@ -141,14 +146,10 @@ pub enum Usage {
     Vertex,
 }
 
+/// A struct or an enum. Its id is the hash of its bytes, so equal in every shader that agrees on it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Definition {
-    /// The hash of its name and body, so equal in every shader that agrees on them.
-    pub id: u64,
     pub name: String,
-    /// `None` for a built-in type.
-    pub place: Option<Place>,
-    pub usage: Usage,
     pub body: Body,
 }
 
@@ -189,22 +190,14 @@ impl Field {
 }
 
 impl Definition {
-    pub fn new(name: String, place: Option<Place>, usage: Usage, body: Body) -> Self {
-        let id = fingerprint(|bytes| {
-            name.put(bytes);
-            body.put(bytes);
-        });
-        Self { id, name, place, usage, body }
-    }
-
-    pub fn ty(&self) -> Ty {
+    pub fn ty(&self, id: u64) -> Ty {
         let (size, alignment) = match &self.body {
             Body::Enum { number, .. } => (number.size(), number.size()),
             Body::Struct { size, fields } => {
                 (*size, packing(*size, fields).unwrap_or_else(|| natural_alignment(fields)))
             }
         };
-        Ty::Named { id: self.id, size, alignment }
+        Ty::Named { id, size, alignment }
     }
 }
 
@@ -225,7 +218,6 @@ pub fn packing(size: u32, fields: &[Field]) -> Option<u32> {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Value {
     pub name: Name,
-    pub place: Place,
     pub ty: Ty,
     /// In flattened order: an integer's bits, or a float's as an `f64`.
     pub leaves: Vec<u64>,
@@ -243,10 +235,10 @@ wire_enum!(Ty {
 });
 wire_enum!(Usage { 0 => Structured, 1 => Constant, 2 => Block, 3 => Vertex });
 wire_enum!(Body { 0 => Struct { size, fields }, 1 => Enum { number, enumerators } });
-wire_struct!(Definition { id, name, place, usage, body });
+wire_struct!(Definition { name, body });
 wire_struct!(Field { name, ty, offset, bits });
 wire_struct!(Bits { unit, shift, width });
-wire_struct!(Value { name, place, ty, leaves });
+wire_struct!(Value { name, ty, leaves });
 
 impl Wire for Box<Ty> {
     fn put(&self, out: &mut Vec<u8>) {

@@ -133,18 +133,24 @@ impl Describer<'_> {
                 hlsl_sema::hir::Constant::Float(value) => f64::to_bits(value),
                 _ => leaf.as_int() as u64,
             };
-            let (place, leaves) = (self.place(global.span), leaves.into_iter().map(bits).collect());
-            self.shader.values.push(Value { name, place, ty, leaves });
+            self.value(
+                Value { name, ty, leaves: leaves.into_iter().map(bits).collect() },
+                global.span,
+            );
         }
         for unnamed in program.types.enums.values().filter(|each| each.name.as_str().is_empty()) {
-            let place = self.place(unnamed.span);
-            self.shader.values.extend(unnamed.enumerators.iter().map(|&(name, value)| Value {
-                name: name_of(&unnamed.scope, name),
-                place,
-                ty: Ty::Number(Number::of(unnamed.underlying)),
-                leaves: vec![value as u64],
-            }));
+            for &(name, value) in &unnamed.enumerators {
+                let name = name_of(&unnamed.scope, name);
+                let ty = Ty::Number(Number::of(unnamed.underlying));
+                self.value(Value { name, ty, leaves: vec![value as u64] }, unnamed.span);
+            }
         }
+    }
+
+    fn value(&mut self, value: Value, span: Span) {
+        let mut packed = self.shader.pack(&value);
+        packed.place = Some(self.place(span));
+        self.shader.values.push(packed);
     }
 
     fn reached_in_bodies(&mut self) -> Reached {

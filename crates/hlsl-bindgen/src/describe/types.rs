@@ -119,12 +119,12 @@ impl Describer<'_> {
         usage: Usage,
         body: Body,
     ) -> Ty {
-        let mut definition = Definition::new(name, None, usage, body);
-        let ty = definition.ty();
-        if self.defined.insert((definition.id, usage)) {
-            definition.place = span.map(|span| self.place(span));
-            self.shader.definitions.push(definition);
+        let definition = Definition { name, body };
+        let mut packed = self.shader.pack(&definition);
+        if self.defined.insert((packed.id, usage)) {
+            packed.place = span.map(|span| self.place(span));
+            self.shader.definitions.push((packed, usage));
         }
-        ty
+        definition.ty(packed.id)
     }
 }

@@ -1,10 +1,13 @@
 //! Writes a constant for each resource.
 
+use std::fmt;
+use std::sync::LazyLock;
+
 use hlsl_sema::Stage;
 use hlsl_sema::types::{ResourceClass, ResourceKind};
 use rustc_hash::FxHashMap;
 
-use super::code::{Code, Grouped, Quoted};
+use super::code::{Code, Escaped, Grouped};
 use super::files::{File, Item, Line};
 use super::names::{Case, Scope, convert};
 use super::variants::Varying;
@@ -23,7 +26,7 @@ pub struct Facts<'a> {
 }
 
 /// Who uses a resource.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Users {
     /// A bit for each stage.
     stages: u32,
@@ -45,9 +48,17 @@ impl Users {
     }
 }
 
-pub fn stage_literal(stage: Stage) -> String {
-    format!("hlsl::Stages::{}", convert(&format!("{stage:?}"), Case::Upper))
+pub fn stage_literal(stage: Stage) -> &'static str {
+    static ALL: LazyLock<Vec<String>> = LazyLock::new(|| {
+        let literal =
+            |stage| format!("hlsl::Stages::{}", convert(&format!("{stage:?}"), Case::Upper));
+        Stage::all().map(literal).collect()
+    });
+    &ALL[stage as usize]
 }
+
+/// The path of a constant with each value, in the module that was written last.
+pub type Defined<'a> = FxHashMap<(Facts<'a>, Users), String>;
 
 impl<'a> Facts<'a> {
     pub fn new(resource: &'a Resource, bound: &Bound) -> Self {
@@ -56,35 +67,42 @@ impl<'a> Facts<'a> {
         Self { name, class, space, register, count, kind, stride }
     }
 
-    fn dimension(&self) -> String {
-        match self.kind {
-            ResourceKind::CBuffer => "ConstantBuffer".to_owned(),
-            ResourceKind::TBuffer => "TextureBuffer".to_owned(),
-            kind => format!("{kind:?}"),
-        }
+    fn dimension(self) -> impl fmt::Display {
+        fmt::from_fn(move |f| match self.kind {
+            ResourceKind::CBuffer => f.write_str("ConstantBuffer"),
+            ResourceKind::TBuffer => f.write_str("TextureBuffer"),
+            kind => fmt::Debug::fmt(&kind, f),
+        })
     }
 
     /// Its wrapper in `hlsl::view`.
-    pub fn view(&self) -> String {
+    pub fn view(self) -> impl fmt::Display {
         let access = if self.class == ResourceClass::Uav { "Rw" } else { "" };
-        format!("hlsl::view::{access}{}", self.dimension())
+        fmt::from_fn(move |f| write!(f, "hlsl::view::{access}{}", self.dimension()))
     }
 
-    pub fn literal(&self, users: Users) -> String {
+    pub fn literal(self, users: Users) -> impl fmt::Display {
         let Self { name, class, .. } = self;
         let [register, space, stride] = [self.register, self.space, self.stride].map(Grouped);
-        let count = self.count.map_or("u32::MAX".to_owned(), |count| Grouped(count).to_string());
-        let dimension = self.dimension();
-        let stages =
-            users.stages().map(stage_literal).reduce(|all, next| format!("{all}.union({next})"));
-        format!(
-            "hlsl::Binding {{\n    \
-             name: {name:?}, class: hlsl::Class::{class:?}, register: {register}, space: {space}, \
-             count: {count},\n    \
-             dimension: hlsl::Dimension::{dimension}, stride: {stride}, counter: {}, stages: {},\n}}",
-            users.counter,
-            stages.as_deref().unwrap_or("hlsl::Stages::NONE"),
-        )
+        fmt::from_fn(move |f| {
+            let count: &dyn fmt::Display = match self.count {
+                Some(count) => &Grouped(count),
+                None => &"u32::MAX",
+            };
+            let mut stages = users.stages().map(stage_literal);
+            write!(
+                f,
+                "hlsl::Binding {{\n    \
+                 name: {name:?}, class: hlsl::Class::{class:?}, register: {register}, \
+                 space: {space}, count: {count},\n    \
+                 dimension: hlsl::Dimension::{}, stride: {stride}, counter: {}, stages: {}",
+                self.dimension(),
+                users.counter,
+                stages.next().unwrap_or("hlsl::Stages::NONE"),
+            )?;
+            stages.try_for_each(|stage| write!(f, ".union({stage})"))?;
+            f.write_str(",\n}")
+        })
     }
 }
 
@@ -122,11 +140,16 @@ fn gather<'a>(file: &File<'a>, items: &[Item]) -> Vec<Gathered<'a>> {
 
 /// Writes the resources that have the same registers in all of a file's entry points. Gives
 /// whether there are others.
-pub fn write_common(code: &mut Code, file: &File) -> bool {
+pub fn write_common<'a>(code: &mut Code, file: &File<'a>, defined: &mut Defined<'a>) -> bool {
     let mut all = gather(file, &file.units);
     let count = all.len();
     all.retain(|gathered| !gathered.is_disputed);
-    write(code, file, &all, "super::");
+    for (each, (constant, _)) in all.iter().zip(write(code, file, &all, "super::")) {
+        let mut facts = each.facts.iter().flatten();
+        if let Some(&first) = facts.next().filter(|&first| facts.all(|other| other == first)) {
+            defined.insert((first, each.users), [&file.name, "::bindings::", &constant].concat());
+        }
+    }
     all.len() < count
 }
 
@@ -134,14 +157,15 @@ pub fn write_own(code: &mut Code, file: &File, item: &Item) {
     write(code, file, &gather(file, std::slice::from_ref(item)), "super::super::");
 }
 
-fn write(code: &mut Code, file: &File, all: &[Gathered], key_path: &str) {
+/// Gives their names.
+fn write(code: &mut Code, file: &File, all: &[Gathered], key_path: &str) -> Vec<(String, String)> {
+    let labelled: Vec<_> = all.iter().map(|each| (each.resource.name.as_str(), "")).collect();
+    let mut scope = Scope::reserving(&["variant", "value", "index", "None", "Some"]);
+    let names = file.key.item_names(&mut scope, &labelled);
     code.module("The registers of each resource.", "bindings", |code| {
-        let labelled: Vec<_> = all.iter().map(|each| (each.resource.name.as_str(), "")).collect();
-        let names = Scope::reserving(["variant", "value", "index", "None", "Some"])
-            .constants_and_functions(&labelled);
         for (each, (constant, function)) in all.iter().zip(&names) {
             let Resource { declaration, name, .. } = each.resource;
-            doc!(code, "{} at {}.", Quoted(format!("{declaration} {name}")), each.line);
+            doc!(code, "`{} {}` at {}.", Escaped(declaration), Escaped(name), each.line);
             file.key.define(
                 code,
                 &Varying { constant, function, ty: "hlsl::Binding", key_path, keyed: false },
@@ -150,4 +174,5 @@ fn write(code: &mut Code, file: &File, all: &[Gathered], key_path: &str) {
             );
         }
     });
+    names
 }

@@ -3,10 +3,10 @@
 //! What a header declares is defined once, in `shared`. If shaders disagree on it, because of
 //! their defines, each version is defined by the first shader that has it and imported by the rest.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::files::{File, Form, Line, PATH_ROUNDS, path_name};
-use super::names::{Case, Scope, convert};
+use super::names::{Case, Scope, are_sole, convert};
 use crate::data::{Body, Definition, Usage, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,26 +23,36 @@ pub struct Catalog<'a> {
     indices: Vec<FxHashMap<u64, usize>>,
     /// The types that each module defines or imports.
     members: FxHashMap<Home, Vec<Member>>,
-    /// For each form, whether each of its values is defined in `shared`.
-    shared_values: Vec<Vec<bool>>,
+    pub values: Vec<ListedValue<'a>>,
+    /// For each form, the indices of its values that are not in `shared`.
+    own_values: Vec<Vec<usize>>,
 }
 
 pub struct Header<'a> {
     pub file: &'a str,
     pub name: String,
-    pub values: Vec<(&'a Form<'a>, &'a Value)>,
+    /// Indices into [`Catalog::values`].
+    pub values: Vec<usize>,
 }
 
 /// One Rust type.
 pub struct Listed<'a> {
-    pub definition: &'a Definition,
+    pub definition: Definition,
     /// The first form that has it.
     pub form: &'a Form<'a>,
     pub line: Line<'a>,
     /// In order. It has several if they all give one layout.
-    usages: Vec<Usage>,
+    pub usages: Vec<Usage>,
     pub home: Home,
     pub names: TypeNames,
+}
+
+/// One version of a constant.
+pub struct ListedValue<'a> {
+    pub value: Value,
+    /// The first form that has it.
+    pub form: &'a Form<'a>,
+    pub line: Line<'a>,
 }
 
 #[derive(Clone, Default)]
@@ -68,11 +78,13 @@ impl<'a> Catalog<'a> {
             types: Vec::new(),
             indices: Vec::new(),
             members: FxHashMap::default(),
-            shared_values: Vec::new(),
+            values: Vec::new(),
+            own_values: Vec::new(),
         };
         let shader_files = files.iter().map(|file| file.module.file).collect();
         let mut headers = FxHashMap::default();
         catalog.list_types();
+        catalog.list_values();
         catalog.share_types(&shader_files, &mut headers);
         catalog.share_values(&shader_files, &mut headers);
         catalog.name_everything();
@@ -103,9 +115,8 @@ impl<'a> Catalog<'a> {
     }
 
     /// The values that a form's own module has to define.
-    pub fn own_values(&self, form: &Form<'a>) -> impl Iterator<Item = &'a Value> {
-        let values = form.shader.values.iter().zip(&self.shared_values[form.number]);
-        values.filter(|(_, is_shared)| !**is_shared).map(|(value, _)| value)
+    pub fn own_values(&self, form: &Form) -> &[usize] {
+        &self.own_values[form.number]
     }
 
     fn forms(&self) -> impl Iterator<Item = (&'a File<'a>, &'a Form<'a>)> + use<'a> {
@@ -115,12 +126,13 @@ impl<'a> Catalog<'a> {
     fn list_types(&mut self) {
         let mut known = FxHashMap::default();
         for (file, form) in self.forms() {
-            let mut indices = FxHashMap::default();
-            for definition in &form.shader.definitions {
-                let (line, usage, home) =
-                    (form.line(definition.place), definition.usage, Home::File(file.index));
-                let index = *known.entry((definition.id, line.file)).or_insert_with(|| {
-                    let (names, usages) = Default::default();
+            let definitions = &form.shader.definitions;
+            let mut indices = FxHashMap::with_capacity_and_hasher(definitions.len(), FxBuildHasher);
+            for &(packed, usage) in definitions {
+                let (line, home) = (form.line(packed.place), Home::File(file.index));
+                let index = *known.entry((packed.id, line.file)).or_insert_with(|| {
+                    let (definition, (names, usages)) =
+                        (form.shader.unpack(packed), Default::default());
                     self.types.push(Listed { definition, form, line, usages, home, names });
                     self.types.len() - 1
                 });
@@ -131,7 +143,7 @@ impl<'a> Catalog<'a> {
                 if line.file == file.module.file {
                     listed.home = home;
                 }
-                indices.insert(definition.id, index);
+                indices.insert(packed.id, index);
             }
             self.indices.push(indices);
         }
@@ -145,42 +157,40 @@ impl<'a> Catalog<'a> {
     }
 
     fn share_types(&mut self, shaders: &FxHashSet<&str>, headers: &mut FxHashMap<&'a str, usize>) {
-        let key =
-            |each: &Listed<'a>| (each.line.file, each.definition.name.as_str(), each.usages[0]);
-        let mut versions: FxHashMap<_, usize> = FxHashMap::default();
-        self.types.iter().for_each(|listed| *versions.entry(key(listed)).or_default() += 1);
-        for index in 0..self.types.len() {
+        let keys = self.types.iter().map(|it| (it.line.file, &it.definition.name, it.usages[0]));
+        for (index, is_sole) in are_sole(keys).into_iter().enumerate() {
             let file = self.types[index].line.file;
-            if versions[&key(&self.types[index])] == 1 && !shaders.contains(file) {
+            if is_sole && !shaders.contains(file) {
                 self.types[index].home = Home::Header(self.header(file, headers));
             }
         }
     }
 
-    fn share_values(&mut self, shaders: &FxHashSet<&str>, headers: &mut FxHashMap<&'a str, usize>) {
+    fn list_values(&mut self) {
         let mut known = FxHashMap::default();
-        // The first of each name, and whether it is a header's that all shaders agree on.
-        let mut firsts: Vec<(&Form, &Value, bool)> = Vec::new();
-        let mut numbers: Vec<Vec<usize>> = Vec::new();
         for (_, form) in self.forms() {
-            let number = |value: &'a Value| {
-                let file = form.line(value.place).file;
-                let number = *known.entry((file, &*value.name)).or_insert_with(|| {
-                    firsts.push((form, value, !shaders.contains(file)));
-                    firsts.len() - 1
-                });
-                let (_, first, is_shared) = &mut firsts[number];
-                *is_shared &= first.ty == value.ty && first.leaves == value.leaves;
-                number
-            };
-            numbers.push(form.shader.values.iter().map(number).collect());
+            let indices = form.shader.values.iter().map(|&packed| {
+                let line = form.line(packed.place);
+                *known.entry((packed.id, line.file)).or_insert_with(|| {
+                    self.values.push(ListedValue { value: form.shader.unpack(packed), form, line });
+                    self.values.len() - 1
+                })
+            });
+            self.own_values.push(indices.collect());
         }
-        let flags = |numbers: Vec<usize>| numbers.into_iter().map(|at| firsts[at].2).collect();
-        self.shared_values = numbers.into_iter().map(flags).collect();
-        for &(form, value, _) in firsts.iter().filter(|first| first.2) {
-            let header = self.header(form.line(value.place).file, headers);
-            self.headers[header].values.push((form, value));
+    }
+
+    fn share_values(&mut self, shaders: &FxHashSet<&str>, headers: &mut FxHashMap<&'a str, usize>) {
+        let mut is_shared = are_sole(self.values.iter().map(|it| (it.line.file, &it.value.name)));
+        for (index, is_shared) in is_shared.iter_mut().enumerate() {
+            let file = self.values[index].line.file;
+            *is_shared &= !shaders.contains(file);
+            if *is_shared {
+                let header = self.header(file, headers);
+                self.headers[header].values.push(index);
+            }
         }
+        self.own_values.iter_mut().for_each(|indices| indices.retain(|&index| !is_shared[index]));
     }
 
     fn name_everything(&mut self) {

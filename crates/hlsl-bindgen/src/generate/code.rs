@@ -17,29 +17,34 @@ macro_rules! doc {
     }};
 }
 
+const INDENT: &str = "    ";
+
 #[derive(Default)]
 pub struct Code {
     pub text: String,
     depth: usize,
-    /// The line that is being formatted.
-    pending: String,
 }
 
 impl Code {
     /// A line that ends in a bracket indents those after it, up to one that starts with a bracket.
     pub fn line(&mut self, line: fmt::Arguments) {
-        self.pending.clear();
-        self.pending.write_fmt(line).expect("a string takes any text");
-        self.depth -= usize::from(self.pending.starts_with(['}', ']']));
         self.indent();
-        let continued =
-            self.pending.contains('\n').then(|| "\n".to_owned() + &"    ".repeat(self.depth));
-        match continued {
-            Some(indented) => self.text.push_str(&self.pending.replace('\n', &indented)),
-            None => self.text.push_str(&self.pending),
+        let start = self.text.len();
+        self.text.write_fmt(line).expect("a string takes any text");
+        let bytes = self.text.as_bytes();
+        let opens = matches!(bytes.last(), Some(b'{' | b'['));
+        if matches!(bytes.get(start), Some(b'}' | b']')) {
+            self.depth -= 1;
+            self.text.drain(start - INDENT.len()..start);
+        } else if let Some(end) = self.text[start..].find('\n') {
+            for continued in self.text.split_off(start + end).split('\n').skip(1) {
+                self.text.push('\n');
+                self.indent();
+                self.text.push_str(continued);
+            }
         }
         self.text.push('\n');
-        self.depth += usize::from(self.pending.ends_with(['{', '[']));
+        self.depth += usize::from(opens);
     }
 
     /// Adds text that has its own indentation.
@@ -89,7 +94,7 @@ impl Code {
     }
 
     fn indent(&mut self) {
-        (0..self.depth).for_each(|_| self.text.push_str("    "));
+        (0..self.depth).for_each(|_| self.text.push_str(INDENT));
     }
 }
 
@@ -109,38 +114,63 @@ pub struct Quoted<T>(pub T);
 
 impl<T: AsRef<str>> fmt::Display for Quoted<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "`{}`", self.0.as_ref().replace('`', "'").escape_debug())
+        write!(f, "`{}`", Escaped(self.0.as_ref()))
     }
 }
 
-/// A number whose digits are grouped if it has many.
+/// The inside of a [`Quoted`].
+pub struct Escaped<'a>(pub &'a str);
+
+impl fmt::Display for Escaped<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let is_plain = |all, byte| all & matches!(byte, b' '..=b'_' | b'a'..=b'~');
+        match self.0.bytes().fold(true, is_plain) {
+            true => f.write_str(self.0),
+            false => self.0.replace('`', "'").escape_debug().fmt(f),
+        }
+    }
+}
+
+/// An integer whose digits are grouped if it has many.
 pub struct Grouped<T>(pub T);
 
-impl<T: fmt::Debug> fmt::Display for Grouped<T> {
+impl<T: fmt::Display + Copy + TryInto<u16>> fmt::Display for Grouped<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let text = format!("{:?}", self.0);
-        let (digits, exponent) = text.split_at(text.find('e').unwrap_or(text.len()));
-        let (sign, digits) = digits.split_at(usize::from(digits.starts_with('-')));
-        let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
-        if whole.len() <= 5 && fraction.len() <= 5 {
-            return f.write_str(&text);
+        match self.0.try_into() {
+            Ok(_) => self.0.fmt(f),
+            Err(_) => f.write_str(&group_digits(self.0.to_string())),
         }
-        f.write_str(sign)?;
-        for (index, digit) in whole.chars().enumerate() {
-            let starts_group = index > 0 && (whole.len() - index) % 3 == 0;
-            write!(f, "{}{digit}", if starts_group { "_" } else { "" })?;
-        }
-        for (index, digit) in fraction.chars().enumerate() {
-            let separator = if index % 3 == 0 { "_" } else { "" };
-            write!(f, "{}{digit}", if index == 0 { "." } else { separator })?;
-        }
-        f.write_str(exponent)
     }
+}
+
+/// Takes an integer or a float.
+pub fn group_digits(text: String) -> String {
+    let (digits, exponent) = text.split_at(text.find('e').unwrap_or(text.len()));
+    let (sign, digits) = digits.split_at(usize::from(digits.starts_with('-')));
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+    if whole.len() <= 5 && fraction.len() <= 5 {
+        return text;
+    }
+    let mut grouped = String::with_capacity(2 * text.len()) + sign;
+    for (index, digit) in whole.chars().enumerate() {
+        grouped.extend((index > 0 && (whole.len() - index) % 3 == 0).then_some('_'));
+        grouped.push(digit);
+    }
+    for (index, digit) in fraction.chars().enumerate() {
+        grouped.extend((index % 3 == 0).then_some(if index == 0 { '.' } else { '_' }));
+        grouped.push(digit);
+    }
+    grouped + exponent
 }
 
 /// The items, separated by commas.
 pub fn list<T: fmt::Display>(items: impl IntoIterator<Item = T>) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+    let mut text = String::new();
+    for (index, item) in items.into_iter().enumerate() {
+        let separator = if index == 0 { "" } else { ", " };
+        write!(text, "{separator}{item}").expect("a string takes any text");
+    }
+    text
 }
 
 #[cfg(test)]
@@ -150,7 +180,8 @@ mod tests {
     #[test]
     fn long_numbers_are_grouped() {
         assert_eq!(list([65535, -1234567].map(Grouped)), "65535, -1_234_567");
-        let floats = [0.5, 0.12345678, 1.1754944e-38, 100000.0f32].map(Grouped);
+        let floats =
+            [0.5, 0.12345678, 1.1754944e-38, 100000.0f32].map(|it| group_digits(format!("{it:?}")));
         assert_eq!(list(floats), "0.5, 0.123_456_78, 1.175_494_4e-38, 100_000.0");
     }
 

@@ -3,6 +3,7 @@
 use hlsl_sema::Stage;
 use rustc_hash::FxHashSet;
 
+use super::Generator;
 use super::bindings::{self, stage_literal};
 use super::code::{Code, Grouped, Quoted, list};
 use super::files::{File, Form, Item};
@@ -10,7 +11,6 @@ use super::input_layout::Layout;
 use super::names::{Case, Scope, convert};
 use super::pipeline::Owner;
 use super::variants::Varying;
-use super::{Generator, root};
 use crate::Artifact;
 use crate::shader::Unit;
 
@@ -37,7 +37,7 @@ pub fn shader_name(file: &File, item: &Item) -> String {
 }
 
 impl<'a> Generator<'a> {
-    pub(super) fn shaders(&mut self, code: &mut Code, file: &File, scope: &mut Scope) {
+    pub(super) fn shaders(&mut self, code: &mut Code, file: &File<'a>, scope: &mut Scope) {
         for item in &file.units {
             let name = &shader_name(file, item);
             scope.reserve(name);
@@ -70,16 +70,17 @@ impl<'a> Generator<'a> {
         }
     }
 
-    fn shader_literal(&mut self, item: &Item, compiled: &Compiled) -> String {
+    fn shader_literal(&mut self, item: &Item, compiled: &Compiled<'a>) -> String {
         let Compiled { dxil, model, threads, reload } = compiled;
-        let bytes = self.embedded.add(dxil, format!("include_bytes!({dxil:?})"));
+        let bytes =
+            self.embedded.add(dxil.as_bytes(), dxil, || format!("include_bytes!({dxil:?})"));
         let reload = reload.as_ref().map_or(String::new(), |(file, needs)| {
-            format!(", {file:?}, &[{}]", list(needs.iter().map(Grouped)))
+            format!(", {file:?}, &[{}]", list(needs.iter().copied().map(Grouped)))
         });
         format!(
             "hlsl::Shader {{\n    \
              name: {:?}, stage: {}, model: (6, {model}), thread_group_size: [{}],\n    \
-             code: hlsl::Code::new(&super::{bytes}{reload}),\n}}",
+             code: hlsl::Code::new(&super::embedded::{bytes}{reload}),\n}}",
             if item.stage == Stage::Library { "" } else { item.name },
             stage_literal(item.stage),
             list(*threads),
@@ -109,7 +110,7 @@ impl<'a> Generator<'a> {
     fn roots_of(&mut self, code: &mut Code, owner: Owner) {
         let site = self.site(None, 2);
         for root in self.pipelines.roots_of(owner) {
-            root::write(code, site, root, &mut self.embedded);
+            self.root(code, site, root);
         }
     }
 }
@@ -157,7 +158,7 @@ fn write_exports(code: &mut Code, file: &File, item: &Item) {
         all.extend(new.map(|(export, place)| (form, export, place)));
     }
     let labelled: Vec<_> = all.iter().map(|each| (each.1.name, "")).collect();
-    let names = Scope::of_module().constants_and_functions(&labelled);
+    let names = file.key.item_names(&mut Scope::of_module(), &labelled);
     for ((form, first, place), (constant, function)) in all.into_iter().zip(&names) {
         doc!(code, "{} at {}.", Quoted(first.name), form.line(place));
         let (ty, key_path) = ("hlsl::Export", "super::super::");
@@ -176,7 +177,7 @@ fn export_literal(export: &Export) -> String {
         "hlsl::Export {{ name: {name:?}, wide_name: &[{}], stage: {}, payload_size: {}, \
          attribute_size: {attribute_size} }}",
         list(name.encode_utf16().chain([0])),
-        stage.map_or("hlsl::Stages::NONE".to_owned(), stage_literal),
+        stage.map_or("hlsl::Stages::NONE", stage_literal),
         Grouped(payload_size),
     )
 }

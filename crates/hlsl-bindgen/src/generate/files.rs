@@ -5,7 +5,7 @@ use std::fmt;
 use hlsl_sema::Stage;
 use rustc_hash::FxHashMap;
 
-use super::code::Quoted;
+use super::code::{Escaped, Quoted};
 use super::names::{Case, Scope, convert};
 use super::variants::Key;
 use crate::data::Place;
@@ -48,7 +48,7 @@ pub struct Item<'a> {
 }
 
 /// A line of a source file.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Line<'a> {
     pub file: &'a str,
     line: u32,
@@ -64,7 +64,7 @@ impl fmt::Display for Line<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.line {
             0 => Quoted(shown(self.file)).fmt(f),
-            line => Quoted(format!("{}:{line}", shown(self.file))).fmt(f),
+            line => write!(f, "`{}:{line}`", Escaped(shown(self.file))),
         }
     }
 }
@@ -74,9 +74,9 @@ pub fn shown(path: &str) -> &str {
     match path {
         "" => "<built-in>",
         _ if path.starts_with('/') || path.get(1..2) == Some(":") => {
-            path.rsplit('/').next().unwrap_or(path)
+            &path[path.bytes().rposition(|byte| byte == b'/').map_or(0, |at| at + 1)..]
         }
-        _ => path.trim_start_matches("../"),
+        _ => path.strip_prefix("../").map_or(path, shown),
     }
 }
 
@@ -162,7 +162,7 @@ pub fn prepare<'a>(modules: &'a [Module<'a>]) -> Result<Vec<File<'a>>, Vec<Error
         file
     });
     let mut files: Vec<File> = files.collect();
-    let mut scope = Scope::reserving(FIXED_MODULES);
+    let mut scope = Scope::reserving(&FIXED_MODULES);
     name_explicitly(&mut files, &mut scope)?;
     let unnamed: Vec<&File> = files.iter().filter(|file| file.module.name.is_none()).collect();
     let names = scope.assign(&unnamed, PATH_ROUNDS + 1, |file, round| match round {

@@ -1,10 +1,9 @@
 //! Turns HLSL's and files' names into Rust identifiers. Any text gives a valid one, and no two
 //! names in a scope give the same.
 
-use std::fmt::Write;
 use std::hash::Hash;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Case {
@@ -15,15 +14,17 @@ pub enum Case {
     Verbatim,
 }
 
-/// Rust's keywords.
 fn is_keyword(name: &str) -> bool {
-    const KEYWORDS: &str = "Self _ abstract as async await become box break const continue crate \
-        do dyn else enum extern false final fn for gen if impl in let loop macro match mod move \
-        mut override priv pub ref return self static struct super trait true try type typeof \
-        unsafe unsized use virtual where while yield";
-    static SET: std::sync::LazyLock<FxHashSet<&str>> =
-        std::sync::LazyLock::new(|| KEYWORDS.split(' ').collect());
-    SET.contains(name)
+    #[rustfmt::skip]
+    const KEYWORDS: &[&str] = &[
+        "Self", "_", "abstract", "as", "async", "await", "become", "box", "break", "const",
+        "continue", "crate", "do", "dyn", "else", "enum", "extern", "false", "final", "fn", "for",
+        "gen", "if", "impl", "in", "let", "loop", "macro", "match", "mod", "move", "mut",
+        "override", "priv", "pub", "ref", "return", "self", "static", "struct", "super", "trait",
+        "true", "try", "type", "typeof", "unsafe", "unsized", "use", "virtual", "where", "while",
+        "yield",
+    ];
+    name.len() <= 8 && KEYWORDS.contains(&name)
 }
 
 pub fn convert(text: &str, case: Case) -> String {
@@ -40,16 +41,16 @@ pub fn convert(text: &str, case: Case) -> String {
             name.push('_');
         }
         in_word = true;
-        let start = name.len();
-        match character {
-            _ if character.is_ascii() => name.push(character),
-            _ => write!(name, "u{:x}", u32::from(character)).expect("a string takes any text"),
-        }
-        match case {
-            Case::Upper => name[start..].make_ascii_uppercase(),
-            Case::Camel if starts => name[start..=start].make_ascii_uppercase(),
-            Case::Snake | Case::Camel => name[start..].make_ascii_lowercase(),
-            Case::Verbatim => {}
+        let letter = if character.is_ascii() { character } else { 'u' };
+        name.push(match case {
+            Case::Verbatim => letter,
+            Case::Upper => letter.to_ascii_uppercase(),
+            Case::Camel if starts => letter.to_ascii_uppercase(),
+            Case::Snake | Case::Camel => letter.to_ascii_lowercase(),
+        });
+        if letter != character {
+            let digits = format!("{:x}", u32::from(character));
+            name += &if case == Case::Upper { digits.to_uppercase() } else { digits };
         }
     }
     match name.bytes().next() {
@@ -62,30 +63,32 @@ pub fn convert(text: &str, case: Case) -> String {
 
 /// Words start at the capitals of `fooBar`, `CSMain` and `blur2CS`, but not at that of `tex2D`.
 fn starts_word(text: &[u8], at: usize) -> bool {
-    let (before, after) = (text[at - 1], text.get(at + 1).copied().unwrap_or(0));
     text[at].is_ascii_uppercase()
-        && (before.is_ascii_lowercase()
-            || after.is_ascii_lowercase()
-            || (before.is_ascii_digit() && text[at] != b'D'))
+        && (text[at - 1].is_ascii_lowercase()
+            || text.get(at + 1).is_some_and(u8::is_ascii_lowercase)
+            || (text[at - 1].is_ascii_digit() && text[at] != b'D'))
 }
 
 /// The names that one Rust module, struct or enum has given out.
 #[derive(Clone, Default)]
 pub struct Scope {
+    reserved: &'static [&'static str],
     taken: FxHashSet<String>,
 }
 
 impl Scope {
-    pub fn reserving<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
-        Self { taken: names.into_iter().map(str::to_owned).collect() }
+    pub fn reserving(reserved: &'static [&'static str]) -> Self {
+        Self { reserved, ..Self::default() }
     }
 
     /// For a module, whose items must not hide what generated code refers to.
+    #[rustfmt::skip]
     pub fn of_module() -> Self {
-        let numbers = "bool str usize u8 i8 u16 i16 u32 i32 u64 i64 f32 f64";
-        let others =
-            "hlsl bindings root exports variant value index excluded Variant Option Some None";
-        Self::reserving(numbers.split(' ').chain(others.split(' ')))
+        Self::reserving(&[
+            "bool", "str", "usize", "u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64", "f32",
+            "f64", "hlsl", "bindings", "root", "exports", "variant", "value", "index", "excluded",
+            "Variant", "Option", "Some", "None",
+        ])
     }
 
     /// Names all `items` at once. Those that want the same name all go on to their next
@@ -98,10 +101,14 @@ impl Scope {
     ) -> Vec<String> {
         let mut names = vec![String::new(); items.len()];
         let mut waiting: Vec<usize> = (0..items.len()).collect();
+        self.taken.reserve(items.len());
         for round in 0..rounds {
+            if waiting.is_empty() {
+                break;
+            }
             waiting.iter().for_each(|&at| names[at] = candidate(&items[at], round));
-            let wanted = counts(waiting.iter().map(|&at| names[at].as_str()));
-            waiting.retain(|&at| wanted[&*names[at]] > 1 || !self.taken.insert(names[at].clone()));
+            let mut is_sole = are_sole(waiting.iter().map(|&at| &names[at])).into_iter();
+            waiting.retain(|&at| !(is_sole.next() == Some(true) && self.reserve(&names[at])));
         }
         for at in waiting {
             names[at] = self.fresh(candidate(&items[at], 0));
@@ -122,37 +129,32 @@ impl Scope {
         })
     }
 
-    /// For items that are constants, or functions where they differ between variants.
-    pub fn constants_and_functions(&mut self, names: &[(&str, &str)]) -> Vec<(String, String)> {
-        let constants = self.convert_labelled(names, Case::Upper);
-        let function = |constant: String| (self.fresh(convert(&constant, Case::Snake)), constant);
-        constants
-            .into_iter()
-            .map(function)
-            .map(|(function, constant)| (constant, function))
-            .collect()
-    }
-
     /// Gives whether it was free.
     pub fn reserve(&mut self, name: &str) -> bool {
-        self.taken.insert(name.to_owned())
+        !self.reserved.contains(&name) && self.taken.insert(name.to_owned())
     }
 
     /// `name` if it is free, and otherwise with a number.
     pub fn fresh(&mut self, name: String) -> String {
-        let (mut unique, mut number) = (name.clone(), 1);
-        while !self.taken.insert(unique.clone()) {
-            number += 1;
-            unique = format!("{name}_{number}");
+        if self.reserve(&name) {
+            return name;
         }
-        unique
+        let mut numbered = (2..).map(|number| format!("{name}_{number}"));
+        numbered.find(|unique| self.reserve(unique)).expect("the numbers do not end")
     }
 }
 
-fn counts<T: Eq + Hash>(items: impl Iterator<Item = T>) -> FxHashMap<T, usize> {
-    let mut counts = FxHashMap::default();
-    items.for_each(|item| *counts.entry(item).or_default() += 1);
-    counts
+/// For each key, whether no other is equal to it.
+pub fn are_sole<T: Eq + Hash>(keys: impl ExactSizeIterator<Item = T>) -> Vec<bool> {
+    let mut firsts = FxHashMap::with_capacity_and_hasher(keys.len(), FxBuildHasher);
+    let mut is_sole = vec![true; keys.len()];
+    for (index, key) in keys.enumerate() {
+        let first = *firsts.entry(key).or_insert(index);
+        if first != index {
+            (is_sole[first], is_sole[index]) = (false, false);
+        }
+    }
+    is_sole
 }
 
 /// Help for a name that is none of `known`.

@@ -8,7 +8,7 @@ use super::entries::shader_name;
 use super::files::{File, Item};
 use super::input_layout::Layout;
 use super::names::{Case, Scope, convert, suggest};
-use super::root::{self, Root};
+use super::root::{self, Root, Signatures};
 use super::{Generator, link};
 use crate::{Error, Pipeline, Setting};
 
@@ -57,11 +57,12 @@ impl<'a> Pipelines<'a> {
         let taken: FxHashSet<_> = members.map(|member| std::ptr::from_ref(member.item)).collect();
         let mut sharing = vec![Vec::new(); listed.len()];
         listed.iter().for_each(|each| sharing[each.owner].push((each.settings, &each.members[..])));
-        let of_listed = sharing.iter().enumerate().filter(|(_, group)| !group.is_empty());
-        let of_listed = of_listed
-            .map(|(index, group)| Ok(vec![(Owner::Listed(index), root::of_listed(group)?)]));
-        let of_files = files.iter().map(|file| implicit(file, &taken));
-        let roots = all(of_listed.chain(of_files))?.into_iter().flatten().collect();
+        let (mut roots, known) = (Vec::new(), &mut Signatures::default());
+        for (index, group) in sharing.iter().enumerate().filter(|(_, group)| !group.is_empty()) {
+            roots.push(root::of_listed(group, known).map(|own| vec![(Owner::Listed(index), own)]));
+        }
+        roots.extend(files.iter().map(|file| implicit(file, &taken, known)));
+        let roots = all(roots.into_iter())?.into_iter().flatten().collect();
         Ok(Self { listed, roots })
     }
 
@@ -74,6 +75,7 @@ impl<'a> Pipelines<'a> {
 fn implicit<'a>(
     file: &'a File<'a>,
     taken: &FxHashSet<*const Item<'a>>,
+    known: &mut Signatures,
 ) -> Result<Vec<(Owner, Vec<Root<'a>>)>, Error> {
     let is_free = |item: &Item<'a>| !taken.contains(&std::ptr::from_ref(item));
     let graphics = file.units.iter().filter(|item| link::ORDER.contains(&item.stage));
@@ -89,15 +91,15 @@ fn implicit<'a>(
                 None => error.with_help(note),
             })?;
         }
-        roots.push((Owner::Graphics { file: file.index }, root::of_implicit(&chain, true)?));
+        roots.push((Owner::Graphics { file: file.index }, root::of_implicit(&chain, true, known)?));
     }
     for (index, item) in file.units.iter().enumerate() {
         let is_graphics = link::ORDER.contains(&item.stage);
         let member = Member { file, item };
-        let mut own = root::of_subobjects(member);
+        let mut own = root::of_subobjects(member, known);
         if is_free(item) && !(is_graphics && is_pipeline) {
             let derive = !is_graphics && own.is_empty();
-            own.extend(root::of_implicit(&[member], derive)?);
+            own.extend(root::of_implicit(&[member], derive, known)?);
         }
         roots.push((Owner::Entry { file: file.index, item: index }, own));
     }
@@ -169,7 +171,7 @@ impl<'a> Listed<'a> {
             }
             None => None,
         };
-        let name = Scope::reserving(["hlsl"]).fresh(name);
+        let name = Scope::reserving(&["hlsl"]).fresh(name);
         Ok(Self { settings, name, members, owner: owner(all, index)?, layouts })
     }
 }
@@ -242,7 +244,7 @@ impl Generator<'_> {
         }
         for root in self.pipelines.roots_of(Owner::Listed(listed.owner)) {
             if listed.owner == index {
-                root::write(code, site, root, &mut self.embedded);
+                self.root(code, site, root);
             } else {
                 code.import(
                     &format!("super::{}::{}", all[listed.owner].name, root.name),

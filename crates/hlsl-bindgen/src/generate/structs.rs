@@ -13,7 +13,7 @@ use crate::data::{Bits, Body, Field, Name, Number, Ty, Usage, packing};
 pub fn write_all(code: &mut Code, site: Site, home: Home, scope: &mut Scope) {
     for member in site.catalog.members(home) {
         let (listed, names) = (&site.catalog.types[member.index], &member.names);
-        let definition = listed.definition;
+        let definition = &listed.definition;
         if let Body::Enum { .. } = definition.body {
             scope.reserve(&names.name);
         }
@@ -22,8 +22,8 @@ pub fn write_all(code: &mut Code, site: Site, home: Home, scope: &mut Scope) {
             import(code, &site.path(&site.catalog.module_path(listed.home)), &listed.names, names);
             continue;
         }
-        let purpose = match definition.usage {
-            Usage::Vertex => ", as a vertex buffer holds it",
+        let purpose = match listed.usages[..] {
+            [Usage::Vertex] => ", as a vertex buffer holds it",
             _ => "",
         };
         doc!(code, "{} at {}{purpose}.", Quoted(&definition.name), listed.line);
@@ -57,7 +57,7 @@ fn write_enum(code: &mut Code, name: &str, number: Number, enumerators: &[(Name,
     code.gap();
     put!(code, "impl {name} {{");
     let spellings: Vec<&str> = enumerators.iter().map(|each| &*each.0).collect();
-    let names = Scope::reserving(["as_bytes"]).convert_all(&spellings, Case::Upper);
+    let names = Scope::reserving(&["as_bytes"]).convert_all(&spellings, Case::Upper);
     for ((spelling, value), name) in enumerators.iter().zip(names) {
         put!(code, "/// {}", Quoted(spelling));
         put!(code, "pub const {name}: Self = Self({});", number_literal(number, *value as u64));
@@ -105,7 +105,10 @@ impl<'a> Struct<'a> {
         fields: &'a [Field],
     ) -> Self {
         let field_names = field_names(fields);
-        let mut scope = Scope::reserving(field_names.iter().map(String::as_str));
+        let mut scope = Scope::default();
+        for name in field_names.iter().filter(|name| name.starts_with('_')) {
+            scope.reserve(name);
+        }
         let mut hidden = |word: &str, offset: u32, kind| Part {
             name: scope.fresh(format!("_{word}_{offset}")),
             offset,
@@ -157,7 +160,7 @@ impl<'a> Struct<'a> {
                     continue;
                 }
             }
-            write!(offsets, ", {name} at {}", Grouped(offset)).expect("a string takes any text");
+            write!(offsets, ", {name} at {}", Grouped(*offset)).expect("a string takes any text");
         }
         put!(code, "}}");
         code.gap();
@@ -173,7 +176,7 @@ impl<'a> Struct<'a> {
         if bit_fields.is_empty() {
             return Vec::new();
         }
-        let mut scope = Scope::reserving(["as_bytes"]);
+        let mut scope = Scope::reserving(&["as_bytes"]);
         let getters = bit_fields.iter().map(|&(at, _)| scope.fresh(self.field_names[at].clone()));
         let getters: Vec<String> = getters.collect();
         code.gap();

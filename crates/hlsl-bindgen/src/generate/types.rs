@@ -1,7 +1,7 @@
 //! Spells types and literals as Rust, from some module's point of view.
 
 use super::catalog::{Catalog, Home, TypeNames};
-use super::code::{Grouped, list};
+use super::code::{Grouped, group_digits, list};
 use super::files::Form;
 use super::structs::field_names;
 use crate::data::{Body, Number, Ty};
@@ -44,8 +44,8 @@ pub fn number_literal(number: Number, bits: u64) -> String {
             let infinity = if float < 0.0 { "NEG_INFINITY" } else { "INFINITY" };
             format!("{}::{}", number_name(number), if float.is_nan() { "NAN" } else { infinity })
         }
-        Number::F32 => Grouped(float as f32).to_string(),
-        Number::F64 => Grouped(float).to_string(),
+        Number::F32 => group_digits(format!("{:?}", float as f32)),
+        Number::F64 => group_digits(format!("{float:?}")),
         _ if number.is_signed_integer() => Grouped(bits as i64).to_string(),
         _ => Grouped(bits).to_string(),
     }
@@ -103,7 +103,7 @@ impl Site<'_> {
         match ty {
             Ty::Number(Number::Bool) => "bool".to_owned(),
             Ty::Array { element, length, .. } => {
-                format!("[{}; {}]", self.stored(form, element), Grouped(length))
+                format!("[{}; {}]", self.stored(form, element), Grouped(*length))
             }
             _ => self.stored(form, ty),
         }

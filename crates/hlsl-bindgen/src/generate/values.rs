@@ -2,72 +2,80 @@
 
 use rustc_hash::FxHashMap;
 
+use super::catalog::ListedValue;
 use super::code::{Code, Quoted};
-use super::files::{File, Form, Line};
+use super::files::File;
 use super::names::{Case, Scope};
 use super::types::Site;
 use super::variants::Varying;
-use crate::data::{Ty, Value};
 
-pub fn write_shared(code: &mut Code, site: Site, values: &[(&Form, &Value)], scope: &mut Scope) {
-    let spellings: Vec<&str> = values.iter().map(|(_, value)| &*value.name).collect();
-    for (&(form, value), name) in values.iter().zip(scope.convert_all(&spellings, Case::Upper)) {
-        document(code, form, value);
-        let literal = site.literal(form, &value.ty, &mut value.leaves.as_slice());
-        put!(code, "pub const {name}: {} = {literal};", site.given(form, &value.ty));
+/// The path of each of the catalog's values that a shader's module has defined.
+pub type Defined = FxHashMap<usize, String>;
+
+pub fn write_shared(code: &mut Code, site: Site, indices: &[usize], scope: &mut Scope) {
+    let all = || indices.iter().map(|&index| &site.catalog.values[index]);
+    let spellings: Vec<&str> = all().map(|listed| &*listed.value.name).collect();
+    for (listed, name) in all().zip(scope.convert_all(&spellings, Case::Upper)) {
+        let ty = document(code, site, listed);
+        put!(code, "pub const {name}: {ty} = {};", literal(site, listed));
     }
 }
 
-fn document(code: &mut Code, form: &Form, value: &Value) {
-    doc!(code, "{} at {}.", Quoted(&value.name), form.line(value.place));
+/// Gives its type.
+fn document(code: &mut Code, site: Site, listed: &ListedValue) -> String {
+    doc!(code, "{} at {}.", Quoted(&listed.value.name), listed.line);
+    site.given(listed.form, &listed.value.ty)
 }
 
-/// A value with one name and type.
+fn literal(site: Site, ListedValue { value, form, .. }: &ListedValue) -> String {
+    site.literal(form, &value.ty, &mut value.leaves.as_slice())
+}
+
+/// The versions of a constant that have one type, as indices into the catalog's values.
 struct Own<'a> {
-    form: &'a Form<'a>,
-    first: &'a Value,
-    /// In each form that has it.
-    leaves: Vec<Option<&'a [u64]>>,
+    first: usize,
+    /// Of the first form that has it.
+    label: &'a str,
+    in_forms: Vec<Option<usize>>,
 }
 
-/// Where each version of a header's constant was first defined, by its line and value.
-pub type Versions<'a> = FxHashMap<(Line<'a>, &'a str, &'a Ty, &'a [u64]), String>;
-
-pub fn write_own<'a>(
+pub fn write_own(
     code: &mut Code,
-    site: Site<'a>,
-    file: &'a File<'a>,
+    site: Site,
+    file: &File,
     scope: &mut Scope,
-    versions: &mut Versions<'a>,
+    defined: &mut Defined,
 ) {
+    let values = &site.catalog.values;
     let (mut all, mut known) = (Vec::new(), FxHashMap::default());
-    for (index, form) in file.forms.iter().enumerate() {
-        for value in site.catalog.own_values(form) {
+    for (number, form) in file.forms.iter().enumerate() {
+        for &index in site.catalog.own_values(form) {
+            let value = &values[index].value;
             let at = *known.entry((&value.name, &value.ty)).or_insert_with(|| {
-                all.push(Own { form, first: value, leaves: vec![None; file.forms.len()] });
+                let in_forms = vec![None; file.forms.len()];
+                all.push(Own { first: index, label: &form.label, in_forms });
                 all.len() - 1
             });
-            all[at].leaves[index] = Some(&value.leaves);
+            all[at].in_forms[number] = Some(index);
         }
     }
-    let labelled: Vec<_> = all.iter().map(|own| (&*own.first.name, &*own.form.label)).collect();
-    let names = scope.constants_and_functions(&labelled);
-    for (&Own { form, first, ref leaves }, (constant, function)) in all.iter().zip(&names) {
-        if leaves.iter().flatten().all(|&each| each == first.leaves) {
-            let version = (form.line(first.place), &*first.name, &first.ty, &*first.leaves);
-            if let Some(path) = versions.get(&version) {
+    let labelled: Vec<_> =
+        all.iter().map(|own| (&*values[own.first].value.name, own.label)).collect();
+    let names = file.key.item_names(scope, &labelled);
+    for (Own { first, in_forms, .. }, (constant, function)) in all.iter().zip(&names) {
+        if in_forms.iter().flatten().all(|index| index == first) {
+            if let Some(path) = defined.get(first) {
                 code.import(&site.path(path), constant);
                 continue;
             }
-            versions.insert(version, format!("{}::{constant}", file.name));
+            defined.insert(*first, format!("{}::{constant}", file.name));
         }
-        document(code, form, first);
-        let ty = &site.given(form, &first.ty);
+        let ty = &document(code, site, &values[*first]);
         file.key.define(
             code,
             &Varying { constant, function, ty, key_path: "", keyed: false },
-            |variant| leaves[file.form_of[variant]],
-            |&leaves| site.literal(form, &first.ty, &mut { leaves }),
+            |variant| in_forms[file.form_of[variant]],
+            |&index| literal(site, &values[index]),
         );
     }
 }

@@ -1,11 +1,12 @@
 //! The typed key of a shader's variants, and items whose value depends on it.
 
+use std::fmt::Display;
 use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
 use super::code::{Code, Grouped, Quoted, list};
-use super::names::{Case, Scope};
+use super::names::{Case, Scope, convert};
 use crate::{AxisValue, Module};
 
 pub struct Key {
@@ -201,14 +202,24 @@ impl Key {
         put!(code, "}}");
     }
 
+    /// For each labelled item, its name as a constant and, if there are variants, as a function.
+    pub fn item_names(&self, scope: &mut Scope, items: &[(&str, &str)]) -> Vec<(String, String)> {
+        let constants = scope.convert_labelled(items, Case::Upper).into_iter();
+        let both = constants.map(|constant| match self.fields.is_empty() {
+            true => (constant, String::new()),
+            false => (constant.clone(), scope.fresh(convert(&constant, Case::Snake))),
+        });
+        both.collect()
+    }
+
     /// Writes an item, given its value in each variant that has it. A function gives an `Option`
     /// if some key has no value.
-    pub fn define<T: Eq + Hash>(
+    pub fn define<T: Eq + Hash, R: Display>(
         &self,
         code: &mut Code,
         item: &Varying,
         value_in: impl Fn(usize) -> Option<T>,
-        mut render: impl FnMut(&T) -> String,
+        mut render: impl FnMut(&T) -> R,
     ) {
         let Varying { constant, function, ty, key_path, keyed } = *item;
         let values: Vec<_> = self.table.iter().map(|variant| value_in((*variant)?)).collect();

@@ -7,8 +7,9 @@ use hlsl_sema::Stage;
 use hlsl_sema::root_signature::{self, Scope, Version, Visibility};
 use hlsl_sema::types::ResourceClass;
 
-use super::{Need, Needs, Root, Use};
+use super::{Need, Needs, Root, Signatures, Use};
 use crate::generate::names::suggest;
+use crate::shader::{Unit, Written};
 use crate::{Error, Location, Pipeline, Setting};
 
 /// With more constant buffers than this, those without a setting go in a table.
@@ -44,6 +45,7 @@ pub fn derive<'a>(
     pipelines: &[Vec<Use<'a>>],
     settings: &[&Pipeline],
     location: &Location,
+    known: &mut Signatures,
 ) -> Result<Root<'a>, Error> {
     let mut needs = Needs::default();
     let mut contested = Vec::new();
@@ -61,7 +63,8 @@ pub fn derive<'a>(
     let mut clauses = merge(clauses(&needs, choices, &contested));
     clauses.sort_by(|a, b| (&a.choice, a.only).cmp(&(&b.choice, b.only)));
     let (text, table_names) = notation(&clauses, &uses);
-    let signature = root_signature::parse(&text, None, Version::V1_0, Scope::Global)
+    let signature = known
+        .parse(&Written { text, version: Version::V1_0, local: false })
         .map_err(|error| Error::new(error.message).at(location, "derived for this pipeline"))?;
     let root = Root { name: "root".to_owned(), signature, needs, table_names };
     root.check(location)?;
@@ -275,7 +278,7 @@ fn ranges(clauses: &[Clause]) -> String {
 }
 
 fn flags(uses: &[Use]) -> String {
-    let any = |test: fn(&crate::shader::Unit) -> bool| uses.iter().any(|(_, unit)| test(unit));
+    let any = |test: fn(&Unit) -> bool| uses.iter().any(|(_, unit)| test(unit));
     let flags = [
         ("ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT", any(|unit| unit.profile.stage == Stage::Vertex)),
         ("CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED", any(|unit| unit.resource_heap)),

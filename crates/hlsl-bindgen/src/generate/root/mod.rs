@@ -1,10 +1,13 @@
 //! Gives pipelines their root signatures: the one written in HLSL, or else a derived one.
 
 mod derive;
+mod signatures;
 mod write;
 
+use std::rc::Rc;
+
 use hlsl_sema::Stage;
-use hlsl_sema::root_signature::{self, ResourceUse, RootFlags, RootSignature, Scope as RootScope};
+use hlsl_sema::root_signature::{ResourceUse, RootFlags, RootSignature};
 use rustc_hash::FxHashMap;
 
 use super::bindings::{Facts, Users};
@@ -14,12 +17,13 @@ use super::pipeline::Member;
 use crate::data::Ty;
 use crate::shader::{Unit, Written};
 use crate::{Error, Location, Pipeline, Setting};
-pub use write::write;
+use signatures::Signature;
+pub use signatures::Signatures;
 
 pub struct Root<'a> {
     /// Of its module.
     pub name: String,
-    signature: RootSignature,
+    signature: Rc<Signature>,
     needs: Vec<Need<'a>>,
     /// The name of each parameter of a derived signature that is a table.
     table_names: Vec<Option<String>>,
@@ -35,6 +39,8 @@ struct Need<'a> {
     line: Line<'a>,
     /// `None` if variants or stages disagree on it.
     contents: Option<&'a Ty>,
+    /// Whether a shader without a root signature of its own uses it. The compiler checks the rest.
+    is_unchecked: bool,
 }
 
 impl Need<'_> {
@@ -47,6 +53,9 @@ impl Need<'_> {
 
 /// One variant of one stage.
 type Use<'a> = (&'a Form<'a>, &'a Unit);
+
+/// A root signature, and the uses that it serves.
+type Group<'a> = (Rc<Signature>, Vec<Use<'a>>);
 
 fn uses<'a>(members: &[Member<'a>]) -> Vec<Use<'a>> {
     members.iter().flat_map(|member| member.file.units_of(member.item)).collect()
@@ -70,6 +79,7 @@ impl<'a> Needs<'a> {
                     form,
                     line: form.line(resource.place),
                     contents: resource.contents.as_ref(),
+                    is_unchecked: unit.root_signature.is_none(),
                 });
             }
         }
@@ -85,32 +95,23 @@ impl<'a> Needs<'a> {
         });
         let known = &mut self.all[at];
         known.users.add(need.users);
+        known.is_unchecked |= need.is_unchecked;
         known.facts.stride = known.facts.stride.max(need.facts.stride);
         known.contents = known.contents.filter(|_| known.contents == need.contents);
         at
     }
 }
 
-fn parse(written: &Written) -> RootSignature {
-    let scope = if written.local { RootScope::Local } else { RootScope::Global };
-    root_signature::parse(&written.text, None, written.version, scope)
-        .expect("the compiler has accepted this root signature")
-}
-
-/// The distinct root signatures that `uses` have in HLSL, each with the uses that it serves.
-fn written<'a>(uses: &[Use<'a>]) -> Vec<(RootSignature, Vec<Use<'a>>)> {
-    let mut groups: Vec<(RootSignature, Vec<Use>)> = Vec::new();
-    let (mut by_text, mut by_bytes) = (FxHashMap::default(), FxHashMap::default());
+/// The distinct root signatures that `uses` have in HLSL.
+fn written<'a>(uses: &[Use<'a>], known: &mut Signatures) -> Vec<Group<'a>> {
+    let mut groups: Vec<Group> = Vec::new();
     for &each in uses {
         let Some(written) = &each.1.root_signature else { continue };
-        let at = *by_text.entry(written).or_insert_with(|| {
-            let signature = parse(written);
-            *by_bytes.entry(signature.serialize()).or_insert_with(|| {
-                groups.push((signature, Vec::new()));
-                groups.len() - 1
-            })
-        });
-        groups[at].1.push(each);
+        let signature = known.accepted(written);
+        match groups.iter_mut().find(|group| group.0.container == signature.container) {
+            Some(group) => group.1.push(each),
+            None => groups.push((signature, vec![each])),
+        }
     }
     let bare = uses.iter().filter(|(_, unit)| unit.root_signature.is_none());
     groups.iter_mut().for_each(|group| group.1.extend(bare.clone()));
@@ -118,7 +119,7 @@ fn written<'a>(uses: &[Use<'a>]) -> Vec<(RootSignature, Vec<Use<'a>>)> {
 }
 
 /// Variants or stages that have different root signatures get a module for each.
-fn of_written<'a>(groups: Vec<(RootSignature, Vec<Use<'a>>)>) -> Vec<Root<'a>> {
+fn of_written<'a>(groups: Vec<Group<'a>>) -> Vec<Root<'a>> {
     let names = Scope::default().assign(&groups, 3, |(_, uses), round| {
         let (form, unit) = uses[0];
         convert(&["root", &form.label, unit.name()][..=round].join(" "), Case::Snake)
@@ -133,23 +134,30 @@ fn of_written<'a>(groups: Vec<(RootSignature, Vec<Use<'a>>)>) -> Vec<Root<'a>> {
 }
 
 /// Those of a pipeline that the metadata does not list. Without `derive`, only written ones.
-pub fn of_implicit<'a>(members: &[Member<'a>], derive: bool) -> Result<Vec<Root<'a>>, Error> {
+pub fn of_implicit<'a>(
+    members: &[Member<'a>],
+    derive: bool,
+    known: &mut Signatures,
+) -> Result<Vec<Root<'a>>, Error> {
     let uses = uses(members);
-    let groups = written(&uses);
+    let groups = written(&uses, known);
     let location = members[0].file.line_of(members[0].item).location();
     if !groups.is_empty() || !derive {
         return checked(of_written(groups), &location);
     }
-    Ok(vec![derive::derive(&[uses], &[], &location)?])
+    Ok(vec![derive::derive(&[uses], &[], &location, known)?])
 }
 
 /// Those of listed pipelines that share theirs.
-pub fn of_listed<'a>(pipelines: &[(&Pipeline, &[Member<'a>])]) -> Result<Vec<Root<'a>>, Error> {
+pub fn of_listed<'a>(
+    pipelines: &[(&Pipeline, &[Member<'a>])],
+    known: &mut Signatures,
+) -> Result<Vec<Root<'a>>, Error> {
     let settings: Vec<&Pipeline> = pipelines.iter().map(|each| each.0).collect();
     let each: Vec<Vec<Use>> = pipelines.iter().map(|each| uses(each.1)).collect();
-    let (groups, location) = (written(&each.concat()), &settings[0].name.location);
+    let (groups, location) = (written(&each.concat(), known), &settings[0].name.location);
     if groups.is_empty() {
-        return Ok(vec![derive::derive(&each, &settings, location)?]);
+        return Ok(vec![derive::derive(&each, &settings, location, known)?]);
     }
     let entry_location = |(form, unit): Use| form.line(unit.entry().map(|x| x.place)).location();
     if let Some(choice) = settings.iter().find_map(|settings| first_choice(settings)) {
@@ -189,21 +197,21 @@ fn first_choice(settings: &Pipeline) -> Option<&Setting> {
 }
 
 /// A library's `GlobalRootSignature`s and `LocalRootSignature`s.
-pub fn of_subobjects(member: Member<'_>) -> Vec<Root<'_>> {
+pub fn of_subobjects<'a>(member: Member<'a>, known: &mut Signatures) -> Vec<Root<'a>> {
     if member.item.stage != Stage::Library {
         return Vec::new();
     }
-    let (uses, mut known) = (uses(&[member]), FxHashMap::default());
+    let (uses, mut seen) = (uses(&[member]), FxHashMap::default());
     let all = uses.iter().flat_map(|&(form, unit)| unit.subobjects.iter().map(move |x| (form, x)));
     let all = all.filter_map(|(form, each)| {
         Some((&*each.name, &*form.label, each.root_signature.as_ref()?))
     });
-    let all: Vec<_> = all.filter(|each| known.insert((each.0, each.2), ()).is_none()).collect();
+    let all: Vec<_> = all.filter(|each| seen.insert((each.0, each.2), ()).is_none()).collect();
     let labelled: Vec<_> = all.iter().map(|each| (each.0, each.1)).collect();
     let names = Scope::of_module().convert_labelled(&labelled, Case::Snake);
     let root = |(each, name): (&(_, _, &Written), _)| Root {
         name,
-        signature: parse(each.2),
+        signature: known.accepted(each.2),
         needs: Needs::of(&uses),
         table_names: Vec::new(),
     };
@@ -212,22 +220,22 @@ pub fn of_subobjects(member: Member<'_>) -> Vec<Root<'_>> {
 
 impl Root<'_> {
     fn is_local(&self) -> bool {
-        self.signature.flags.contains(RootFlags::LOCAL_ROOT_SIGNATURE)
+        self.signature.parsed.flags.contains(RootFlags::LOCAL_ROOT_SIGNATURE)
     }
 
     /// Direct3D must be able to create it, and every stage must reach what it uses, whether or
     /// not it declares the signature itself.
     fn check(&self, pipeline: &Location) -> Result<(), Error> {
-        let (size, limit) = (self.signature.dwords(), RootSignature::MAX_DWORDS);
+        let (size, limit) = (self.signature.parsed.dwords(), RootSignature::MAX_DWORDS);
         if size > limit && !self.is_local() {
             let message = format!("the root signature takes {size} DWORDs; the limit is {limit}");
             let help = "a root constant takes 1, a root descriptor 2, and a whole table 1";
             return Err(Error::new(message).at(pipeline, "in this pipeline").with_help(help));
         }
-        for need in &self.needs {
+        for need in self.needs.iter().filter(|need| need.is_unchecked) {
             let stages = need.users.stages();
             let mut problems =
-                stages.flat_map(|stage| self.signature.check_shader(stage, [need.as_use()]));
+                stages.flat_map(|stage| self.signature.parsed.check_shader(stage, [need.as_use()]));
             if let Some(problem) = problems.next() {
                 let error = Error::new(problem.message).at(&need.line.location(), "declared here");
                 return Err(error.at(pipeline, "in this pipeline"));

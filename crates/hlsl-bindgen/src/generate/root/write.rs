@@ -7,11 +7,11 @@ use hlsl_sema::types::ResourceClass;
 
 use super::{Need, Root};
 use crate::data::Ty;
-use crate::generate::Embedded;
 use crate::generate::code::{Code, Grouped, Quoted, list};
 use crate::generate::files::Form;
 use crate::generate::names::{Case, Scope, convert};
 use crate::generate::types::Site;
+use crate::generate::{Generator, bindings};
 
 /// A longer array is a pool that the host fills over time, so it has one value for all of it.
 const MAX_LISTED_ELEMENTS: u32 = 32;
@@ -31,25 +31,35 @@ struct Placed<'a> {
 
 struct Writer<'a> {
     site: Site<'a>,
+    bindings: &'a bindings::Defined<'a>,
     parameters: &'a [Parameter],
     placed: Vec<Placed<'a>>,
     /// For each parameter, the words of its name.
     names: Vec<String>,
 }
 
-pub fn write(code: &mut Code, site: Site, root: &Root, embedded: &mut Embedded) {
-    let site = site.inner();
-    code.module("A root signature, and where it binds each resource.", &root.name, |code| {
-        let container = hlsl_dxil::container::of_root_signature(&root.signature);
-        let bytes = embedded.add("root signature", format!("b\"{}\"", escape(&container)));
-        doc!(code, "The bytes for `CreateRootSignature`.");
-        put!(code, "pub static SIGNATURE: &[u8] = {};", site.path(&bytes));
-        let mut scope =
-            Scope::reserving(["SIGNATURE", "RECORD_SIZE", "Arguments", "identifier", "hlsl", "T"]);
-        let writer = Writer::new(site, root, &mut scope);
-        writer.constants(code, &mut scope);
-        writer.arguments(code, root.is_local());
-    });
+impl<'a> Generator<'a> {
+    pub(in crate::generate) fn root(&mut self, code: &mut Code, site: Site, root: &'a Root) {
+        let site = site.inner();
+        code.module("A root signature, and where it binds each resource.", &root.name, |code| {
+            let container = &root.signature.container;
+            let literal = || format!("b\"{}\"", escape(container));
+            let bytes = self.embedded.add(container, "root signature", literal);
+            doc!(code, "The bytes for `CreateRootSignature`.");
+            put!(code, "pub static SIGNATURE: &[u8] = {}::{bytes};", site.path("embedded"));
+            let mut scope = Scope::reserving(&[
+                "SIGNATURE",
+                "RECORD_SIZE",
+                "Arguments",
+                "identifier",
+                "hlsl",
+                "T",
+            ]);
+            let writer = Writer::new(site, root, &self.bindings, &mut scope);
+            writer.constants(code, &mut scope);
+            writer.arguments(code, root.is_local());
+        });
+    }
 }
 
 /// A digit after `\0` would look like octal.
@@ -67,7 +77,7 @@ fn escape(bytes: &[u8]) -> String {
 fn place<'a>(root: &'a Root) -> Vec<Placed<'a>> {
     let mut placed = Vec::new();
     for need in &root.needs {
-        for (visibility, location) in root.signature.locate(&need.as_use()) {
+        for (visibility, location) in root.signature.parsed.locate(&need.as_use()) {
             let (parameter, offset) = match location {
                 Location::Constants { parameter } | Location::Descriptor { parameter } => {
                     (parameter, None)
@@ -115,14 +125,19 @@ fn visibility_label(visibility: Visibility) -> String {
 }
 
 impl<'a> Writer<'a> {
-    fn new(site: Site<'a>, root: &'a Root, scope: &mut Scope) -> Self {
-        let (parameters, mut placed) = (&root.signature.parameters, place(root));
+    fn new(
+        site: Site<'a>,
+        root: &'a Root,
+        bindings: &'a bindings::Defined,
+        scope: &mut Scope,
+    ) -> Self {
+        let (parameters, mut placed) = (&root.signature.parsed.parameters, place(root));
         let constants = scope.assign(&placed, 4, |each, round| {
-            let (name, stage) = (each.need.facts.name, visibility_label(each.visibility));
+            let name = each.need.facts.name;
             match round {
                 0 => convert(name, Case::Upper),
                 1 => convert(&format!("{name} {}", each.need.form.label), Case::Upper),
-                2 => convert(&format!("{name} {stage}"), Case::Upper),
+                2 => convert(&format!("{name} {}", visibility_label(each.visibility)), Case::Upper),
                 _ => convert(name, Case::Verbatim),
             }
         });
@@ -133,7 +148,7 @@ impl<'a> Writer<'a> {
             sole.map(|each| each.constant.clone()).or(given).unwrap_or_else(|| unnamed(parameter))
         };
         let names = parameters.iter().enumerate().map(name).collect();
-        Self { site, parameters, placed, names }
+        Self { site, bindings, parameters, placed, names }
     }
 
     fn at(&self, parameter: usize) -> &[Placed<'a>] {
@@ -176,12 +191,31 @@ impl<'a> Writer<'a> {
                 }
                 (_, None) => {}
             }
-            self.at(index).iter().for_each(|each| write_placed(code, each));
+            self.at(index).iter().for_each(|each| self.write_placed(code, each));
             if is_table(index) && !self.at(index).is_empty() {
                 let name = scope.fresh(convert(&self.names[index], Case::Camel));
                 write_table(code, self.at(index), &name, scope);
             }
         }
+    }
+
+    fn write_placed(&self, code: &mut Code, placed: &Placed) {
+        let Placed { need, parameter, constant, .. } = placed;
+        let (name, line) = (Quoted(need.facts.name), need.line);
+        let Some(offset) = placed.offset.map(Grouped) else {
+            doc!(code, "The index of the parameter for {name} at {line}.");
+            return put!(code, "pub const {constant}: u32 = {parameter};");
+        };
+        let binding = match self.bindings.get(&(need.facts, need.users)) {
+            Some(path) => self.site.path(path),
+            None => need.facts.literal(need.users).to_string(),
+        };
+        doc!(code, "The descriptor for {name} at {line}.");
+        put!(
+            code,
+            "pub const {constant}: hlsl::Slot = \
+             hlsl::Slot {{ parameter: {parameter}, offset: {offset}, binding: {binding} }};"
+        );
     }
 
     /// What a parameter's buffer holds, if all who use it agree on that.
@@ -308,19 +342,4 @@ fn write_table(code: &mut Code, placed: &[Placed], name: &str, scope: &mut Scope
     put!(code, "[{}]", list(pairs));
     put!(code, "}}");
     put!(code, "}}");
-}
-
-fn write_placed(code: &mut Code, placed: &Placed) {
-    let Placed { need, parameter, constant, .. } = placed;
-    let (name, line) = (Quoted(need.facts.name), need.line);
-    let Some(offset) = placed.offset else {
-        doc!(code, "The index of the parameter for {name} at {line}.");
-        return put!(code, "pub const {constant}: u32 = {parameter};");
-    };
-    doc!(code, "The descriptor for {name} at {line}.");
-    let (offset, binding) = (Grouped(offset), need.facts.literal(need.users));
-    put!(
-        code,
-        "pub const {constant}: hlsl::Slot = hlsl::Slot {{ parameter: {parameter}, offset: {offset}, binding: {binding} }};"
-    );
 }
