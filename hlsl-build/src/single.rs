@@ -204,6 +204,7 @@ pub fn preprocess(
         enable_16bit_types: request.language.native_16bit,
         stage: request.stage.unwrap_or(Stage::Library) as u32,
         shader_model: (6, request.model.map_or(0, |model| model.minor.into())),
+        legacy_macro_expansion: false,
         root_signature_macro: options.root_signature_macro.clone(),
     };
     hlsl_syntax::preprocess(session, files, path, &options)

@@ -120,7 +120,8 @@ pub(crate) mod sym {
         GLOBALLYCOHERENT "globallycoherent" INDICES "indices" INT "int" INTERFACE "interface"
         LINE "line" LINEADJ "lineadj" LINEAR "linear" PAYLOAD "payload" POINT "point"
         PRECISE "precise" PRIMITIVES "primitives" PRIVATE "private" PROTECTED "protected"
-        PUBLIC "public" SAMPLE "sample" SAMPLER_STATE "sampler_state" SHARED "shared"
+        PUBLIC "public" REORDERCOHERENT "reordercoherent"
+        SAMPLE "sample" SAMPLER_STATE "sampler_state" SHARED "shared"
         STATIC_ASSERT "static_assert" C_STATIC_ASSERT "_Static_assert" STATIC_CAST "static_cast"
         TRIANGLE "triangle" TRIANGLEADJ "triangleadj" VERTICES "vertices"
         TECHNIQUE "technique" TECHNIQUE_UPPER "Technique" TECHNIQUE10 "technique10"
@@ -132,6 +133,7 @@ pub(crate) mod sym {
         VA_ARGS "__VA_ARGS__" ZERO "0" ONE "1"
         LINE_MACRO "__LINE__" FILE_MACRO "__FILE__" COUNTER_MACRO "__COUNTER__"
         HAS_INCLUDE "__has_include"
+        LEGACY_EXPANSION "-flegacy-macro-expansion"
         TARGET_STAGE "__SHADER_TARGET_STAGE" TARGET_MAJOR "__SHADER_TARGET_MAJOR"
         TARGET_MINOR "__SHADER_TARGET_MINOR"
     }

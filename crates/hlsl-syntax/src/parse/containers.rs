@@ -141,9 +141,10 @@ impl Parser<'_> {
                 self.names.see(scope);
             }
             Decl::UsingNamespace(self.path(Usage::Value)?.0)
-        } else if self.peek(1).symbol == sym::ASSIGN {
+        } else if matches!(self.peek(1).symbol, sym::ASSIGN | sym::L_BRACKET) {
             let name = self.name()?;
-            self.position += 1;
+            self.standard_attributes(&mut Vec::new())?;
+            self.expect(sym::ASSIGN)?;
             let members = self.meaning_here().members;
             let ty = self.type_name()?;
             self.names.declare(name.symbol, Meaning { kind: self.kind_of_new_type(), members });

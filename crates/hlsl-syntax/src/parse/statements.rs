@@ -177,6 +177,7 @@ impl Parser<'_> {
         }
         match self.peek(1).symbol {
             _ if self.peek(0).is_name() && self.peek(1).is_name() => true,
+            sym::L_BRACKET if self.peek(2).symbol == sym::L_BRACKET => true,
             sym::ASSIGN | sym::DOT | sym::L_PAREN => false,
             sym::LESS if self.peek(0).is_name() && self.starts_type(self.position + 2) => {
                 let end = self.after_angles(self.position + 1);

@@ -39,6 +39,10 @@ impl Parser<'_> {
             sym::STRUCT | sym::CLASS => self.record(&mut meaning)?,
             sym::INTERFACE if self.peek(1).is_name() => self.record(&mut meaning)?,
             sym::ENUM => self.enumeration()?,
+            sym::REORDERCOHERENT if self.peek(1).is_word() => {
+                let message = "'reordercoherent' needs shader model 6.9, which is not supported";
+                return Err(self.fail(self.error(message)));
+            }
             sym::UNION => return Err(self.unsupported("unions are")),
             sym::DECLTYPE | sym::GNU_DECLTYPE if self.peek(1).symbol == sym::L_PAREN => {
                 self.position += 1;

@@ -181,8 +181,13 @@ impl Reader<'_, '_> {
                     single = [token];
                     &single[..]
                 }
-                (_, Some(index), [(Token { symbol: sym::PASTE, .. }, _), ..]) => &arguments[index],
-                (_, Some(index), _) if pastes => &arguments[index],
+                (_, Some(index), _)
+                    if (pastes
+                        || rest.first().is_some_and(|(next, _)| next.symbol == sym::PASTE))
+                        && self.shader.macros.get(sym::LEGACY_EXPANSION).is_none() =>
+                {
+                    &arguments[index]
+                }
                 (_, Some(index), _) => {
                     expanded[index].get_or_insert_with(|| self.expand_all(&arguments[index]))
                 }

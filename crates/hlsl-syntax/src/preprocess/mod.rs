@@ -44,6 +44,8 @@ pub struct PreprocessOptions {
     /// DXIL's number for the shader kind, the value of `__SHADER_TARGET_STAGE`.
     pub stage: u32,
     pub shader_model: (u32, u32),
+    /// As in FXC, an argument's macros are expanded even where `##` stands beside it.
+    pub legacy_macro_expansion: bool,
     /// The macro that `-rootsig-define` names.
     pub root_signature_macro: Option<String>,
 }
@@ -57,6 +59,7 @@ impl Default for PreprocessOptions {
             enable_16bit_types: false,
             stage: predefined::LIBRARY_STAGE,
             shader_model: (6, 0),
+            legacy_macro_expansion: false,
             root_signature_macro: None,
         }
     }

@@ -6,6 +6,7 @@ use super::macros::Macro;
 use super::{PreprocessOptions, Preprocessor};
 use crate::Report;
 use crate::source::Source;
+use crate::token::sym;
 
 pub(super) const LIBRARY_STAGE: u32 = 6;
 
@@ -74,6 +75,9 @@ impl Preprocessor<'_> {
         for (name, value) in &options.defines {
             self.define(name, value);
         }
+        // Kept among the macros, under a name that no token has, so that replays depend on it.
+        self.macros
+            .set(sym::LEGACY_EXPANSION, options.legacy_macro_expansion.then(|| ALWAYS[0].clone()));
         self.macros.take_recording();
     }
 

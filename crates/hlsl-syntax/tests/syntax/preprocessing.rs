@@ -46,6 +46,15 @@ fn stringizing_and_pasting() {
 }
 
 #[test]
+fn legacy_expansion_expands_before_pasting() {
+    let (session, files) = (Session::default(), fixture("#define N 4\n#define T(n) t##n\nT(N)"));
+    for (legacy_macro_expansion, expected) in [(false, "tN"), (true, "t4"), (false, "tN")] {
+        let options = PreprocessOptions { legacy_macro_expansion, ..Default::default() };
+        assert_eq!(Outcome::new(&session, &files, &options).tokens(), expected);
+    }
+}
+
+#[test]
 fn lines_are_spliced_anywhere() {
     check("#def\\\nine A\\\nB 1 \\  \r\n + 2\nAB // c \\\n hidden\n\"x\\\ny\"", "1 + 2 \"xy\"");
     check("/* a\n */ # /* b */ define A 1 /* c\n */ 2\nA # x", "1 2 # x");
