@@ -53,4 +53,5 @@ snapshots! {
     strict ieee_strict,
     unoptimized unoptimized,
     unrolling,
+    waiting,
 }

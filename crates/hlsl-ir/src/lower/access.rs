@@ -314,6 +314,10 @@ impl Lowerer<'_> {
             Root::Texel(ref texel) => texel,
             _ => unreachable!("other places are not addressed by leaf"),
         };
+        let count = texel.ty.contained.map_or(0, |element| self.flats.of(element).leaves);
+        if dynamics.is_empty() && leaves.iter().copied().eq(0..count) {
+            return self.store_texel(texel, values);
+        }
         let mut all = self.load_texel(texel);
         let (offsets, index) = self.offsets(dynamics);
         for (choice, offset) in (0..).zip(offsets) {

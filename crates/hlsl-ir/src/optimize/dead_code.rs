@@ -10,12 +10,16 @@ use crate::{Block, Control, Exit, Function, Kind, Label, Node, Space, Type, Valu
 /// Stands for the function's own body among the constructs.
 const TOP: u32 = u32::MAX;
 
+/// How far back from a loop's condition to look for a read of shared memory.
+const WATCH_DEPTH: u32 = 5;
+
 #[derive(Clone, Default)]
 struct ConstructFacts {
     parent: u32,
     selector: Option<Value>,
     /// The latest jump to its label.
     last_jump: Option<u32>,
+    is_loop: bool,
     is_live: bool,
 }
 
@@ -59,11 +63,12 @@ impl Marker<'_> {
                     let (control, own) = (&construct.control, construct.label.as_u32());
                     let facts = &mut self.constructs[construct.label];
                     (facts.parent, facts.selector) = (owner, control.selector());
+                    facts.is_loop = matches!(control, Control::Loop { .. });
                     for phi in control.carried().iter().chain(&construct.phis) {
                         self.owners[phi.0 as usize] = own;
                     }
                     // One that never ends is an error, which must not vanish.
-                    if construct.edges == 0 && matches!(control, Control::Loop { .. }) {
+                    if construct.edges == 0 && self.constructs[construct.label].is_loop {
                         self.waiting.push(own);
                     }
                     control.blocks().for_each(|block| self.survey(block, own));
@@ -74,9 +79,30 @@ impl Marker<'_> {
             Exit::Jump { label, .. } if label.as_u32() != owner => {
                 let before = self.constructs[label].last_jump.replace(self.jumps.len() as u32);
                 self.jumps.push((owner, before));
+                let selector = self.constructs[Label::from_u32(owner)].selector;
+                if self.constructs[label].is_loop
+                    && selector.is_some_and(|it| self.watches_others(it, WATCH_DEPTH))
+                {
+                    self.waiting.push(owner);
+                }
             }
             Exit::Return(Some(value)) => self.mark(value),
             _ => {}
+        }
+    }
+
+    /// Whether the value comes from memory that other threads write. A loop that ends on such a value
+    /// waits for them, which is an effect.
+    fn watches_others(&self, value: Value, depth: u32) -> bool {
+        let (function, operands) = (self.function, self.function.operands(value));
+        match function[value].kind {
+            Kind::Load => matches!(function[operands[0]].ty, Type::Pointer(_, Space::GroupShared)),
+            Kind::Op(op, _) if op.effect() == Effect::ReadsResource => matches!(
+                function[operands[0]].kind,
+                Kind::Handle { writable: true, .. } | Kind::HeapHandle { writable: true, .. }
+            ),
+            Kind::Phi => false,
+            _ => depth > 0 && operands.iter().any(|&it| self.watches_others(it, depth - 1)),
         }
     }
 
