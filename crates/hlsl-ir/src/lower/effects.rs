@@ -9,7 +9,7 @@ use hlsl_sema::hir::{
     AtomicTarget, ExprId, ExprKind, FunctionId, GlobalId, Intrinsic, LocalId, Loop, Method,
     Modifiers, Role, Stmt, Storage,
 };
-use hlsl_sema::types::{Type, TypeId};
+use hlsl_sema::types::{Scalar, Type, TypeId};
 use rustc_hash::FxHashMap;
 
 use super::flat::Flats;
@@ -20,6 +20,9 @@ const TYPICAL_ITERATIONS: u32 = 4;
 /// How deeply statements and expressions may nest once calls are inlined. Lowering recurses as
 /// deeply, within [`hlsl_syntax::limits::STACK_SIZE`].
 pub const MAX_INLINED_DEPTH: u32 = 4096;
+
+/// A branch that writes more is too large for its exact size to matter.
+const MAX_PHIS_COUNTED: usize = 8;
 
 /// Each case that is fallen into nests the ones before it, but so many take the stack of one level.
 const CASES_TO_A_LEVEL: usize = 8;
@@ -239,10 +242,13 @@ impl<'w, 'a> Walk<'w, 'a> {
                     value.into_iter().for_each(|value| self.expression(value));
                 }
                 Stmt::If { condition, ref then, ref otherwise, .. } => {
-                    self.spend(3);
                     self.expression(condition);
+                    let before = self.effects.writes.len();
                     self.statements(then);
                     self.statements(otherwise);
+                    // What an arm writes needs a phi.
+                    let written = self.effects.writes[before..].iter().take(MAX_PHIS_COUNTED);
+                    self.spend(3 + written.map(|write| write.1.len().min(4) as u32).sum::<u32>());
                 }
                 Stmt::Loop(ref source) => {
                     let before = self.effects.cost;
@@ -297,10 +303,17 @@ impl<'w, 'a> Walk<'w, 'a> {
                 }
                 return;
             }
-            ExprKind::Unary(..)
-            | ExprKind::Binary(..)
-            | ExprKind::Select(..)
-            | ExprKind::Conditional(..) => self.spend(self.width(expr.ty)),
+            ExprKind::Unary(..) | ExprKind::Binary(..) | ExprKind::Select(..) => {
+                self.spend(self.width(expr.ty))
+            }
+            ExprKind::Conditional(..) => self.spend(2 + self.width(expr.ty)),
+            ExprKind::Convert(source) => {
+                let is_float = |ty| self.program.types.scalar(ty).map(Scalar::is_float);
+                let source = self.program.exprs[source].ty;
+                if is_float(source) != is_float(expr.ty) {
+                    self.spend(self.width(source).min(self.width(expr.ty)));
+                }
+            }
             ExprKind::Index(..) => self.spend(2),
             ExprKind::Element { .. } => self.spend(1 + self.width(expr.ty)),
             ExprKind::Assign { place, .. } => {

@@ -12,7 +12,7 @@ use hlsl_syntax::Diagnostic;
 
 use crate::{Function, Module, Request, Role, Shapes, verify};
 
-/// Folding a branch can make more code constant, but seldom more than this many times over.
+/// Settling one loop's phis can settle another's, but seldom more than this many times over.
 const MAX_ROUNDS: usize = 4;
 
 pub fn optimize(module: &mut Module, request: &Request) -> Vec<Diagnostic> {

@@ -19,7 +19,7 @@ use crate::{
 /// How many phis to look through for the sources of a value.
 const MAX_WEB: usize = 64;
 
-/// Tells whether another round is unlikely to find more.
+/// Tells whether another round is unlikely to find more, which only a loop's phis can hide.
 pub fn rebuild(function: &mut Function, options: Options, errors: &mut Vec<Diagnostic>) -> bool {
     let mut size = 0;
     function.for_each_inst(|_| size += 1);
@@ -196,7 +196,6 @@ impl<'a> Rebuilder<'a> {
             Control::If { condition, ref arms, hint } => {
                 let condition = self.operand(condition);
                 if let Some(holds) = self.b.truth(condition) {
-                    self.is_settled = false;
                     return Err(&arms[usize::from(!holds)]);
                 }
                 let facts = self.facts.len();
@@ -213,7 +212,6 @@ impl<'a> Rebuilder<'a> {
                 if let Some(bits) = self.b.known_bits(value) {
                     let chosen = cases.iter().find(|case| case.values.contains(&bits));
                     let case = chosen.or_else(|| cases.iter().find(|case| case.is_default));
-                    self.is_settled = false;
                     return Err(&case.expect("a switch has a default").body);
                 }
                 let rebuilt = |case: &'a Case| Case {
