@@ -1,5 +1,7 @@
 //! Runs a program as we compile it and as DXC does.
 
+use std::cell::LazyCell;
+
 use fastrand::Rng;
 use gpu_harness::{Kind, Outcome, Resource, Work};
 
@@ -11,7 +13,7 @@ pub enum Verdict {
     Same,
     /// DXC's optimised code differs from its unoptimised code, or fails; ours matches the latter.
     SameAsUnoptimized,
-    /// The translator to SPIR-V fails on one of the two, but they agree when interpreted.
+    /// They agree when interpreted, and were not run, or the translator to SPIR-V fails on one.
     SameInSimulator,
     /// They differ when run but agree when interpreted, so the translator or the driver is wrong.
     DifferentOnDriverAlone,
@@ -31,8 +33,8 @@ impl Verdict {
 /// Compiles a source with flags.
 type Dxc<'a> = dyn FnMut(&str, &str) -> Result<Vec<u8>, String> + 'a;
 
-pub fn judge(program: &Program, dxc: &mut Dxc) -> Verdict {
-    const TRIALS: u64 = 64;
+/// With `is_quick`, a program on which the simulator finds no difference is not run on the driver.
+pub fn judge(program: &Program, is_quick: bool, dxc: &mut Dxc) -> Verdict {
     let Program { source, flags, seed, .. } = program;
     let ours = match compile_unjudged(source, &format!("{flags} {}", program.level())) {
         Ok(compiled) => compiled.container,
@@ -41,10 +43,16 @@ pub fn judge(program: &Program, dxc: &mut Dxc) -> Verdict {
     if let Err(complaint) = dxc_harness::validate(&ours) {
         return Verdict::Invalid(complaint);
     }
-    let outcome = run(*seed, &ours).ok();
+    let agrees = |reference: &[u8], trials| {
+        u64::from(dxil_simulator::compare(&ours, reference, trials).agreements) == trials
+    };
+    let outcome = LazyCell::new(|| run(*seed, &ours).ok());
     let (mut references, mut failure) = (Vec::new(), String::new());
     for (level, verdict) in [("-O3", Verdict::Same), ("-Od", Verdict::SameAsUnoptimized)] {
         match dxc(source, &format!("{flags} {level}")) {
+            Ok(container) if is_quick && verdict == Verdict::Same && agrees(&container, 16) => {
+                return Verdict::SameInSimulator;
+            }
             Ok(container) => match outcome.as_ref().and_then(|_| run(*seed, &container).ok()) {
                 Some(values) if outcome.as_ref() == Some(&values) => return verdict,
                 values => references.push((container, values.is_some())),
@@ -52,10 +60,7 @@ pub fn judge(program: &Program, dxc: &mut Dxc) -> Verdict {
             Err(errors) => failure = errors,
         }
     }
-    let agrees = |(reference, _): &&(Vec<u8>, bool)| {
-        u64::from(dxil_simulator::compare(&ours, reference, TRIALS).agreements) == TRIALS
-    };
-    match references.iter().find(agrees) {
+    match references.iter().find(|reference| agrees(&reference.0, 64)) {
         Some((_, true)) => Verdict::DifferentOnDriverAlone,
         Some((_, false)) => Verdict::SameInSimulator,
         None if references.is_empty() => Verdict::NoReference(failure),
