@@ -2,7 +2,7 @@
 
 use super::{Builder, mask, sign_extend};
 use crate::ir::BinaryOp::{self, *};
-use crate::ir::{Cast, Kind, Type, Value};
+use crate::ir::{Cast, Kind, Predicate, Type, Value};
 use crate::op::{Op, Prim};
 
 /// How many instructions deep to look for bits that must be zero.
@@ -98,6 +98,10 @@ impl Builder {
         }
         let a = self.bits(right)?;
         Some(match (inner, op) {
+            (Add, Xor) if b == mask(prim) && prim != Prim::I1 => {
+                let difference = self.constant(prim, !a);
+                self.binary(Sub, difference, x)
+            }
             (Add, Add) | (Mul, Mul) | (And, And) | (Or, Or) | (Xor, Xor) | (Mul, Shl) => {
                 self.with_constant(inner, x, fold(op, prim, a, b))
             }
@@ -132,6 +136,33 @@ impl Builder {
             _ => None,
         }
         .or_else(|| self.on_widened_booleans(op, x, y))
+        .or_else(|| self.on_zero_tests(op, x, y))
+    }
+
+    /// `a == 0 && b == 0` is `(a | b) == 0`, and `a != 0 || b != 0` is `(a | b) != 0`.
+    fn on_zero_tests(&mut self, op: BinaryOp, x: Value, y: Value) -> Option<Value> {
+        let predicate = match op {
+            And => Predicate::Eq,
+            Or => Predicate::Ne,
+            _ => return None,
+        };
+        let tested = |value| match (self.kind(value), self.operands(value)) {
+            (Kind::Compare(own), &[tested, zero])
+                if own == predicate && self.bits(zero) == Some(0) =>
+            {
+                Some((tested, zero))
+            }
+            _ => None,
+        };
+        let ((a, zero), (b, _)) = tested(x).zip(tested(y)).filter(|(a, b)| a.1 == b.1)?;
+        let either = match (self.as_binary(And, a), self.as_binary(And, b)) {
+            (Some((a, kept)), Some((b, other))) if kept == other => {
+                let either = self.binary(Or, a, b);
+                self.binary(And, either, kept)
+            }
+            _ => self.binary(Or, a, b),
+        };
+        Some(self.compare(predicate, either, zero))
     }
 
     fn integer_negated(&self, value: Value) -> Option<Value> {

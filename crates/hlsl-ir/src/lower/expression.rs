@@ -132,7 +132,14 @@ impl Lowerer<'_> {
                 self.intrinsic(id, intrinsic, arguments)
             }
             ExprKind::Query(method, ref arguments) => self.query(id, method, arguments),
-            ExprKind::Method(ref call) => self.method(id, call),
+            ExprKind::Method(ref call) => {
+                let mut moved = call.arguments.iter().map(|argument| argument.1).chain([id]);
+                if moved.any(|it| self.is_too_large(self.ty(it))) {
+                    self.placeholder(ty)
+                } else {
+                    self.method(id, call)
+                }
+            }
             ExprKind::Atomic(ref atomic) => {
                 self.atomic(atomic);
                 Leaves::new()

@@ -64,6 +64,9 @@ impl Lowerer<'_> {
     pub(super) fn start_globals(&mut self, globals: &[GlobalId], is_linked: bool) {
         let span = self.b.span;
         for &id in globals {
+            if self.is_exhausted() {
+                break;
+            }
             let global = &self.program.globals[id];
             self.b.span = global.span;
             let declaration = Declaration {

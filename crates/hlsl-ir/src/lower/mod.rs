@@ -41,7 +41,7 @@ use place::Place;
 type Leaves = SmallVec<[Value; 8]>;
 
 /// How many statements and values one function may grow to by inlining and unrolling.
-pub const MAX_FUNCTION_SIZE: usize = 1 << 22;
+pub const MAX_FUNCTION_SIZE: usize = 1 << 20;
 pub use effects::MAX_INLINED_DEPTH;
 pub use loops::MAX_UNROLLED_ITERATIONS;
 
@@ -175,7 +175,7 @@ impl Lowerer<'_> {
             }
             self.diagnostics.truncate(reported);
         }
-        if self.is_exhausted() {
+        if self.is_exhausted() && !self.diagnostics.iter().any(Diagnostic::is_error) {
             let function = &self.program.functions[source];
             let message = format!(
                 "`{}` grows past {MAX_FUNCTION_SIZE} statements and values when its calls are \

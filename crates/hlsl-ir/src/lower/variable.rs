@@ -140,9 +140,12 @@ impl Lowerer<'_> {
     /// An uninitialised variable.
     pub(super) fn declare(&mut self, declaration: Declaration) -> Place {
         let flat = self.flats.of(declaration.ty);
-        if flat.leaves as usize > MAX_FUNCTION_SIZE {
+        if self.state.flow.slots.len() + flat.leaves as usize > MAX_FUNCTION_SIZE {
             self.b.span = declaration.span;
-            self.error(format!("a variable can hold at most {MAX_FUNCTION_SIZE} numbers"));
+            self.error(format!(
+                "the variables in scope can hold at most {MAX_FUNCTION_SIZE} numbers"
+            ));
+            self.state.statements += MAX_FUNCTION_SIZE;
             return Place::new(Root::Nowhere, declaration.ty);
         }
         let place = self.next_variable(declaration);
