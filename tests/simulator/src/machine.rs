@@ -242,7 +242,7 @@ impl<'a> Machine<'a> {
         !matches!(&self.memory[allocation], Allocation::Cells(cells) if cell as usize >= cells.len())
     }
 
-    fn load(&mut self, pointer: &Value, ty: &Type) -> Value {
+    fn load(&self, pointer: &Value, ty: &Type) -> Value {
         let &Value::Pointer(allocation, cell) = pointer else { return Value::Undefined };
         match &self.memory[allocation] {
             Allocation::Resources(name) => {
@@ -251,10 +251,7 @@ impl<'a> Machine<'a> {
             }
             Allocation::Cells(cells) => {
                 let mut cells = cells.iter().skip(cell as usize);
-                ty.build(&mut |leaf| match cells.next().unwrap_or(&Value::Undefined) {
-                    &Value::Pending(key) => self.inputs.read(key, leaf, false),
-                    value => leaf.reinterpret(value),
-                })
+                ty.build(&mut |leaf| leaf.reinterpret(cells.next().unwrap_or(&Value::Undefined)))
             }
         }
     }

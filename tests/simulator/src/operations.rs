@@ -29,7 +29,7 @@ impl Machine<'_> {
         let ty = &call.types[0];
         let (Some(class), [opcode, operands @ ..]) = (name.strip_prefix("dx.op."), arguments)
         else {
-            return self.event(name, ty, arguments);
+            return self.event(name, call, arguments);
         };
         let class = class.split('.').next().unwrap_or(class);
         if let Some(result) = arithmetic::operation(opcode.bits(), ty, operands) {
@@ -107,7 +107,7 @@ impl Machine<'_> {
             ("discard" | "ignoreHit" | "acceptHitAndEndSearch", _) => {
                 self.has_ended = true;
                 self.effects.writes.retain(|place, _| place.0 != "output");
-                self.event(class, ty, &[])?
+                self.event(class, call, &[])?
             }
             ("waveIsFirstLane" | "waveActiveAllEqual", _) => Value::Int(1, 1),
             ("waveActiveBallot", [x]) => {
@@ -119,7 +119,7 @@ impl Machine<'_> {
                 [x, ..],
             ) => x.clone(),
             _ if *ty == Type::Void || EVENTS_WITH_RESULTS.contains(&class) => {
-                self.event(class, ty, arguments)?
+                self.event(class, call, arguments)?
             }
             ("rayQuery_StateScalar" | "rayQuery_StateVector" | "rayQuery_StateMatrix", _) => {
                 self.unknown(hash(self.effects.events.len()), ty, arguments)
@@ -163,19 +163,20 @@ impl Machine<'_> {
     }
 
     /// An effect that is only recorded. It fills what it is lent with new inputs.
-    fn event(&mut self, name: &str, ty: &Type, operands: &[Value]) -> Result<Value, String> {
-        let key = hash(("event", self.effects.events.len()));
+    fn event(
+        &mut self,
+        name: &str,
+        call: &Instruction,
+        operands: &[Value],
+    ) -> Result<Value, String> {
+        let (key, ty) = (hash(("event", self.effects.events.len())), &call.types[0]);
         let seen = operands.iter().flat_map(|operand| self.contents(operand)).collect();
         self.effects.events.push((name.into(), seen));
-        let is_lent = |it: &&Value| {
-            matches!(it, Value::Pointer(_, 0)) && matches!(name, "traceRay" | "callShader")
-        };
-        for pointer in operands.iter().filter(is_lent) {
-            let cells = (0..).take(self.contents(pointer).len());
-            self.store(
-                pointer,
-                &cells.map(|cell: u64| Value::Pending(hash((key, cell)))).collect(),
-            )?;
+        if let ("traceRay" | "callShader", Some(pointer), Some(Type::Pointer(payload))) =
+            (name, operands.last(), call.types.last())
+        {
+            let payload = self.invent(hash(key), payload);
+            self.store(pointer, &payload)?;
         }
         Ok(if *ty == Type::Void { Value::Undefined } else { self.invent(key, ty) })
     }
