@@ -4,14 +4,13 @@
 use expect_test::expect_file;
 use hlsl_ir::{Options, Request};
 use hlsl_sema::interface::{EntryPoint, Resources, Root, find_function};
-use hlsl_sema::{CheckCache, Checker, Profile, ShaderModel, Stage, builtin_name_kind};
+use hlsl_sema::{CheckCache, Profile, ShaderModel, Stage, builtin_name_kind};
 
 fn listing(source: &str, options: Options) -> String {
     let (_, unit, diagnostics) = hlsl_syntax::parse_source(source, builtin_name_kind);
     assert_eq!(diagnostics, []);
-    let checker = Checker::declare(&unit, &hlsl_sema::Options::default());
-    let function = find_function(checker.program(), "main").expect("there is an entry point");
-    let (program, diagnostics) = checker.finish(&[function], &CheckCache::default());
+    let (program, diagnostics) = hlsl_sema::check(&unit, &Default::default(), &CheckCache::default());
+    let function = find_function(&program, "main").expect("there is an entry point");
     assert!(!diagnostics.iter().any(|it| it.is_error()), "{diagnostics:#?}");
     let (resources, stage) = (Resources::new(&program), Stage::Pixel);
     let (entry, diagnostics) = EntryPoint::new(&resources, Root { function, stage });

@@ -5,11 +5,15 @@
 //! An expression is a *place* if it is a `Local`, `Global`, `Element` or `Contents`, or a `Field`,
 //! `Index` or `Swizzle` of a place. Used as an operand, a place is read.
 
+use std::ops::Range;
+use std::sync::Arc;
+
 use cranelift_entity::{PrimaryMap, entity_impl};
 pub use hlsl_syntax::ast::{BinaryOp, Modifiers, UnaryOp};
 use hlsl_syntax::{Span, Symbol};
 use smallvec::SmallVec;
 
+use crate::Arena;
 pub use crate::builtins::intrinsics::{Intrinsic, QueryMethod};
 pub use crate::builtins::methods::{Method, Role};
 pub use crate::constant::Constant;
@@ -29,13 +33,14 @@ ids!(GlobalId "global", BufferId "buffer", FunctionId "function", LocalId "local
 pub struct Program {
     pub options: Options,
     pub types: Types,
-    /// In declaration order. Static locals, and the static members of templates, may come after
-    /// all others.
-    pub globals: PrimaryMap<GlobalId, Global>,
+    /// In declaration order.
+    pub globals: Arena<GlobalId, Global>,
     pub buffers: PrimaryMap<BufferId, Buffer>,
-    pub functions: PrimaryMap<FunctionId, Function>,
-    pub exprs: PrimaryMap<ExprId, Expr>,
+    pub functions: Arena<FunctionId, Function>,
+    pub exprs: Arena<ExprId, Expr, 128>,
     pub subobjects: Vec<Subobject>,
+    /// The functions that initialisers call, until [`Self::reach`] adds the others.
+    pub(crate) reached: Vec<FunctionId>,
 }
 
 /// `a::b::name`
@@ -163,8 +168,8 @@ pub struct Function {
     pub annotations: Annotations,
     /// Whether the source gives it a body.
     pub is_defined: bool,
-    /// Present for every defined function that the roots given to the checker can reach.
-    pub body: Option<Body>,
+    /// Present if it is defined. A template's instance has one only if something calls it.
+    pub body: Option<Arc<Body>>,
 }
 
 impl Function {
@@ -189,6 +194,9 @@ pub struct Body {
     /// The parameters come first, in order.
     pub locals: PrimaryMap<LocalId, Local>,
     pub statements: Vec<Stmt>,
+    pub(crate) calls: Vec<(FunctionId, Span)>,
+    /// The indices of its expressions.
+    pub(crate) exprs: Range<usize>,
 }
 
 #[derive(Clone, Debug)]

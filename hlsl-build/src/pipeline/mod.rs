@@ -9,7 +9,7 @@ mod unit;
 use std::borrow::Cow;
 
 use hlsl_sema::interface::{Bindings, Claims, Origin, Plan, Resources, check_declarations};
-use hlsl_sema::{CheckCache, Checker, Program, builtin_name_kind};
+use hlsl_sema::{CheckCache, Program, builtin_name_kind, check, check_without_bodies};
 use hlsl_syntax::{Diagnostic, Preprocessed};
 pub use request::{BoundResource, Compiled, Container, Goal, Numbering, Pin, Request};
 use targets::Target;
@@ -84,10 +84,14 @@ impl<'a> Run<'a> {
     fn check(&mut self) -> Option<(Program, Vec<Target>)> {
         let (tree, diagnostics) = hlsl_syntax::parse(self.source, builtin_name_kind);
         self.diagnostics = diagnostics;
-        let checker = Checker::declare(&tree, &self.request.language);
-        let targets = targets::select(checker.program(), self.request);
+        let (mut program, diagnostics) = match self.has_bodies {
+            true => check(&tree, &self.request.language, self.cache),
+            false => check_without_bodies(&tree, &self.request.language),
+        };
+        let targets = targets::select(&program, self.request);
         self.is_header = targets.as_ref().is_ok_and(Vec::is_empty);
-        let has_lost_declarations = tree.incomplete || checker.has_errors();
+        let has_lost_declarations = tree.incomplete || diagnostics.iter().any(Diagnostic::is_error);
+self.diagnostics.extend(diagnostics);
         let targets = targets.unwrap_or_else(|error| {
             // An entry point that seems to be missing may be one that could not be read.
             if error.span.is_some() || !has_lost_declarations {
@@ -95,14 +99,7 @@ impl<'a> Run<'a> {
             }
             Vec::new()
         });
-        let program = if self.has_bodies || checker.has_errors() {
-            let roots = targets::functions(checker.program(), &targets);
-            let (program, diagnostics) = checker.finish(&roots, self.cache);
-            self.diagnostics.extend(diagnostics);
-            program
-        } else {
-            checker.program().clone()
-        };
+        self.diagnostics.extend(program.reach(&targets::functions(&program, &targets)));
         self.diagnostics.extend(check_declarations(&program));
         let is_sound = !self.diagnostics.iter().any(Diagnostic::is_error);
         is_sound.then_some((program, targets))

@@ -156,7 +156,7 @@ impl Describer<'_> {
     fn reached_in_bodies(&mut self) -> Reached {
         let program = self.program;
         let mut reached = Reached::default();
-        for expr in program.exprs.values() {
+        for expr in program.reached_exprs() {
             let mut natural = |ty| self.convert(ty, Packing::Natural, "Element");
             let ty = match &expr.kind {
                 ExprKind::FromHeap { declared, .. } => {

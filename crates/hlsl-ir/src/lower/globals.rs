@@ -19,7 +19,7 @@ impl Lowerer<'_> {
         self.note_writes(&summary.effects);
         let mut wanted = summary.effects.globals.clone();
         // An initialiser that does something runs even if nothing reads its variable.
-        for (id, global) in &self.program.globals {
+        for (id, global) in self.program.globals.iter() {
             if global.initializer.is_some() && !global.modifiers.contains(Modifiers::CONST) {
                 let effects = self.analyzer.expressions(global.initializer.as_slice());
                 if (effects.acts || !effects.writes.is_empty()) && !effects.calls_imports {

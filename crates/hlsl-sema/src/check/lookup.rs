@@ -118,7 +118,7 @@ impl<'a> Checker<'a> {
         is_type: bool,
     ) -> Reported {
         // The declaration may be among those that did not parse.
-        if self.unit.incomplete {
+        if self.is_incomplete {
             return Reported;
         }
         let (message, scopes) = match qualifier.filter(|&scope| scope != ScopeId::ROOT) {
@@ -147,7 +147,7 @@ impl<'a> Checker<'a> {
         span: Span,
         candidates: impl IntoIterator<Item = &'n str>,
     ) -> Diagnostic {
-        let wanted = self.diagnostics.len() < MAX_SUGGESTIONS;
+        let wanted = self.attempts == 0 && self.diagnostics.len() < MAX_SUGGESTIONS;
         match wanted.then(|| closest(name.as_str(), candidates)).flatten() {
             Some(meant) => {
                 error.with_help(format!("did you mean '{meant}'?")).with_fix(span, meant)

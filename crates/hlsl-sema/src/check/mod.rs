@@ -1,8 +1,7 @@
 //! Turns a syntax tree into a [`Program`].
 //!
-//! [`Checker::declare`] goes through the declarations. [`Checker::finish`] then checks the bodies
-//! of functions, each of which sees only what was declared before it. A template is checked anew
-//! for each instance.
+//! It goes through the top-level items in order: first an item's declarations, then the bodies of
+//! the functions among them. A template is checked anew for each instance.
 
 mod attributes;
 mod bodies;
@@ -10,6 +9,7 @@ mod declare;
 mod expr;
 mod lookup;
 mod scope;
+mod snapshots;
 mod statements;
 mod switch;
 mod template;
@@ -18,21 +18,33 @@ mod tests;
 mod type_names;
 mod type_templates;
 
-use cranelift_entity::{PrimaryMap, SecondaryMap};
-use hlsl_syntax::ast::{At, Unit};
+use cranelift_entity::SecondaryMap;
+use hlsl_syntax::ast::{At, Item, Unit};
 use hlsl_syntax::{Diagnostic, Span, Symbol};
 
+use crate::Arena;
 use crate::hir::{FunctionId, Program};
 use crate::options::{Options, Version};
 use crate::types::{EnumId, StructId, TypeId, Types};
-pub use bodies::CheckCache;
-use bodies::{Frame, Prefix};
+use bodies::Frame;
 use declare::Source;
 use scope::{ScopeId, Scopes};
+pub use snapshots::{CheckCache, check};
 use template::Templates;
 
-pub struct Checker<'a> {
-    unit: &'a Unit,
+/// Checks a unit as if its functions had no bodies, for when another compiler takes those.
+pub fn check_without_bodies(unit: &Unit, options: &Options) -> (Program, Vec<Diagnostic>) {
+    let mut checker = Checker::new(unit, options);
+    unit.items.iter().for_each(|item| checker.declare_item(item));
+    checker.pending.clear();
+    checker.finish()
+}
+
+#[derive(Clone)]
+struct Checker<'a> {
+    pack_matrix: Vec<(u32, bool)>,
+    /// Some of the unit did not parse.
+    is_incomplete: bool,
     program: Program,
     diagnostics: Vec<Diagnostic>,
     /// Those that stand even if they arose in an [`Self::attempt`], as what caused them is kept.
@@ -40,9 +52,11 @@ pub struct Checker<'a> {
     scopes: Scopes,
     context: Context,
     frame: Frame,
-    /// Stands for everything up to the end of the current item.
-    prefix: Prefix,
-    sources: PrimaryMap<FunctionId, Source<'a>>,
+    /// The functions whose bodies are to be checked at the end of the current item.
+    pending: Vec<FunctionId>,
+    /// Instances that cannot be checked before the end of the unit.
+    deferred: Vec<FunctionId>,
+    sources: Arena<FunctionId, Source<'a>>,
     templates: Templates<'a>,
     struct_scopes: SecondaryMap<StructId, ScopeId>,
     /// How deeply each struct nests, and how many fields it has with those of nested ones.
@@ -54,8 +68,8 @@ pub struct Checker<'a> {
     enum_scopes: SecondaryMap<EnumId, ScopeId>,
     /// `RayDesc` and `BuiltInTriangleIntersectionAttributes`, once they are named.
     builtin_structs: [Option<TypeId>; 2],
-    /// Whether any diagnostic came from inside a template.
-    instance_was_diagnosed: bool,
+    /// How many calls of [`Self::attempt`] are under way.
+    attempts: u32,
 }
 
 /// Where the syntax that is being checked stands.
@@ -76,18 +90,19 @@ struct Reported;
 type Checked<T> = Result<T, Reported>;
 
 impl<'a> Checker<'a> {
-    /// Checks everything but the bodies of functions.
-    pub fn declare(unit: &'a Unit, options: &Options) -> Self {
-        let mut checker = Self {
-            unit,
+    fn new(unit: &Unit, options: &Options) -> Self {
+        Self {
+            pack_matrix: unit.pack_matrix.clone(),
+            is_incomplete: unit.incomplete,
             program: Program { options: *options, ..Program::default() },
             diagnostics: Vec::new(),
             lasting: Vec::new(),
-            scopes: Scopes::new(unit.items.len()),
+            scopes: Scopes::new(),
             context: Context { scope: ScopeId::ROOT, start: 0, instantiated_at: None, depth: 0 },
             frame: Frame::default(),
-            prefix: Prefix::new(options, unit),
-            sources: PrimaryMap::with_capacity(unit.items.len()),
+            pending: Vec::new(),
+            deferred: Vec::new(),
+            sources: Arena::default(),
             templates: Templates::default(),
             struct_scopes: SecondaryMap::new(),
             struct_sizes: SecondaryMap::new(),
@@ -95,23 +110,38 @@ impl<'a> Checker<'a> {
             handle_fields: Vec::new(),
             enum_scopes: SecondaryMap::new(),
             builtin_structs: [None; 2],
-            instance_was_diagnosed: false,
-        };
-        checker.program.functions.reserve(unit.items.len());
-        for item in &unit.items {
-            checker.context.start = item.first_token;
-            checker.prefix = checker.prefix.followed_by(item.fingerprint);
-            checker.global_declaration(&item.decl, None);
+            attempts: 0,
         }
-        checker
     }
 
-    /// The declarations, without the bodies of functions.
-    pub fn program(&self) -> &Program {
-        &self.program
+    fn items(&mut self, items: &'a [Item]) {
+        for item in items {
+            self.declare_item(item);
+            self.check_pending_bodies(false);
+        }
     }
 
-    pub fn has_errors(&self) -> bool {
+    fn declare_item(&mut self, item: &'a Item) {
+        self.context.start = item.first_token;
+        self.global_declaration(&item.decl, None);
+        let called: Vec<_> = self.frame.calls.drain(..).map(|call| call.0).collect();
+        self.program.reached.extend(&called);
+        self.pending.extend(called);
+    }
+
+    fn finish(mut self) -> (Program, Vec<Diagnostic>) {
+        self.pending.append(&mut self.deferred);
+        self.check_pending_bodies(true);
+        self.program.types.implement_min_precision(self.program.options.native_16bit);
+        // The instances of a template can repeat one another's diagnostics.
+        let mut seen = rustc_hash::FxHashSet::default();
+        self.diagnostics.append(&mut self.lasting);
+        self.diagnostics.sort_by_key(|diagnostic| diagnostic.span);
+        self.diagnostics.retain(|it| seen.insert((it.span, it.message.clone())));
+        (self.program, self.diagnostics)
+    }
+
+    fn has_errors(&self) -> bool {
         self.diagnostics.iter().chain(&self.lasting).any(Diagnostic::is_error)
     }
 
@@ -134,7 +164,6 @@ impl<'a> Checker<'a> {
     fn report(&mut self, mut diagnostic: Diagnostic) -> Reported {
         if let Some(span) = self.context.instantiated_at {
             diagnostic = diagnostic.with_label(span, "in the template instantiated here");
-            self.instance_was_diagnosed = true;
         }
         self.diagnostics.push(diagnostic);
         Reported
@@ -163,9 +192,10 @@ impl<'a> Checker<'a> {
 
     /// Runs `check` and forgets its diagnostics. An error gives `None`.
     fn attempt<T>(&mut self, check: impl FnOnce(&mut Self) -> Checked<T>) -> Option<T> {
-        let (before, was_diagnosed) = (self.diagnostics.len(), self.instance_was_diagnosed);
+        let before = self.diagnostics.len();
+        self.attempts += 1;
         let result = check(self).ok();
-        self.instance_was_diagnosed = was_diagnosed;
+        self.attempts -= 1;
         let failed = self.diagnostics.drain(before..).any(|diagnostic| diagnostic.is_error());
         result.filter(|_| !failed)
     }

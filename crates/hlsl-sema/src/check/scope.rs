@@ -1,14 +1,16 @@
 //! The tree of scopes, and what each name in it stands for.
 
 use std::hash::BuildHasher;
+use std::sync::Arc;
 
-use cranelift_entity::{PrimaryMap, entity_impl};
+use cranelift_entity::entity_impl;
 use hlsl_syntax::{Span, Symbol};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use super::template::TemplateId;
 use super::type_names::Qualified;
+use crate::Arena;
 use crate::hir::{Constant, FunctionId, GlobalId, LocalId};
 use crate::types::{StructId, TypeId};
 
@@ -64,6 +66,7 @@ pub struct Declared {
     pub span: Span,
 }
 
+#[derive(Clone)]
 pub struct Scope {
     pub parent: Option<ScopeId>,
     pub kind: ScopeKind,
@@ -72,7 +75,11 @@ pub struct Scope {
     pub imports: Vec<(u32, ScopeId)>,
     /// A bit for each name. Most scopes are small, so most misses cost no hash lookup.
     filter: u64,
+    /// Shared with clones, so that writing to a scope does not copy its neighbours' names.
+    names: Option<Arc<FxHashMap<Symbol, Declarations>>>,
 }
+
+type Declarations = SmallVec<[Declared; 1]>;
 
 pub type Entities = SmallVec<[Entity; 4]>;
 
@@ -85,9 +92,11 @@ pub struct Query {
     pub types_only: bool,
 }
 
+#[derive(Clone)]
 pub struct Scopes {
-    scopes: PrimaryMap<ScopeId, Scope>,
-    names: FxHashMap<(ScopeId, Symbol), SmallVec<[Declared; 1]>>,
+    scopes: Arena<ScopeId, Scope>,
+    /// The names of blocks, which are many and short-lived.
+    locals: FxHashMap<(ScopeId, Symbol), Declarations>,
 }
 
 impl std::ops::Index<ScopeId> for Scopes {
@@ -103,9 +112,8 @@ fn filter_bit(name: Symbol) -> u64 {
 }
 
 impl Scopes {
-    pub fn new(items: usize) -> Self {
-        let names = FxHashMap::with_capacity_and_hasher(items * 3 + 32, FxBuildHasher);
-        let mut scopes = Self { scopes: PrimaryMap::new(), names };
+    pub fn new() -> Self {
+        let mut scopes = Self { scopes: Arena::default(), locals: FxHashMap::default() };
         scopes.add(None, ScopeKind::Namespace, None);
         scopes
     }
@@ -116,7 +124,7 @@ impl Scopes {
         kind: ScopeKind,
         name: Option<Symbol>,
     ) -> ScopeId {
-        self.scopes.push(Scope { parent, kind, name, imports: Vec::new(), filter: 0 })
+        self.scopes.push(Scope { parent, kind, name, imports: Vec::new(), filter: 0, names: None })
     }
 
     pub fn reparent(&mut self, scope: ScopeId, parent: ScopeId) {
@@ -127,22 +135,37 @@ impl Scopes {
         self.scopes[scope].imports.push((position, imported));
     }
 
+    pub fn forget_locals(&mut self) {
+        self.locals.clear();
+    }
+
+    fn declarations(&mut self, id: ScopeId, name: Symbol) -> &mut Declarations {
+        let scope = &mut self.scopes[id];
+        scope.filter |= filter_bit(name);
+        match scope.kind {
+            ScopeKind::Block => self.locals.entry((id, name)).or_default(),
+            _ => Arc::make_mut(scope.names.get_or_insert_default()).entry(name).or_default(),
+        }
+    }
+
     pub fn insert(&mut self, scope: ScopeId, name: Symbol, declared: Declared) {
-        self.scopes[scope].filter |= filter_bit(name);
-        self.names.entry((scope, name)).or_default().push(declared);
+        self.declarations(scope, name).push(declared);
     }
 
     pub fn replace(&mut self, scope: ScopeId, name: Symbol, old: Entity, new: Entity) {
-        let all = self.names.get_mut(&(scope, name)).into_iter().flatten();
+        let all = self.declarations(scope, name).iter_mut();
         all.filter(|declared| declared.entity == old).for_each(|declared| declared.entity = new);
     }
 
     /// What the scope itself declares by this name.
-    pub fn own(&self, scope: ScopeId, name: Symbol) -> &[Declared] {
-        if self.scopes[scope].filter & filter_bit(name) == 0 {
-            return &[];
-        }
-        self.names.get(&(scope, name)).map_or(&[], |all| all)
+    pub fn own(&self, id: ScopeId, name: Symbol) -> &[Declared] {
+        let scope = &self.scopes[id];
+        let found = match &scope.names {
+            _ if scope.filter & filter_bit(name) == 0 => None,
+            Some(names) => names.get(&name),
+            None => self.locals.get(&(id, name)),
+        };
+        found.map_or(&[], |all| all)
     }
 
     /// The scope and those around it, innermost first.
@@ -234,13 +257,19 @@ impl Scopes {
     }
 
     /// The names that the scopes declare before `position`, in no order.
-    pub fn names_in(&self, scopes: &[ScopeId], position: u32) -> impl Iterator<Item = Symbol> {
-        let is_visible = move |scope: ScopeId, first: &Declared| {
-            self[scope].kind != ScopeKind::Namespace || first.span.first <= position
+    pub fn names_in<'s>(
+        &'s self,
+        scopes: &'s [ScopeId],
+        position: u32,
+    ) -> impl Iterator<Item = Symbol> {
+        let of_blocks = self.locals.keys().filter(|key| scopes.contains(&key.0)).map(|key| key.1);
+        let of_scope = move |scope: &'s Scope| {
+            let is_visible = move |it: &Declared| {
+                scope.kind != ScopeKind::Namespace || it.span.first <= position
+            };
+            let names = scope.names.iter().flat_map(|names| names.iter());
+            names.filter(move |(_, all)| all.iter().any(is_visible)).map(|(&name, _)| name)
         };
-        self.names
-            .iter()
-            .filter(move |(key, all)| scopes.contains(&key.0) && is_visible(key.0, &all[0]))
-            .map(|(key, _)| key.1)
+        scopes.iter().map(|&id| &self[id]).flat_map(of_scope).chain(of_blocks)
     }
 }

@@ -9,6 +9,7 @@ use crate::hir::{BranchHint, Case, Constant, ExprId, ExprKind, Stmt};
 use crate::types::{Scalar, Type, TypeId};
 
 /// The labels seen so far. `None` is `default`.
+#[derive(Clone)]
 pub struct Labels {
     scalar: Scalar,
     is_entered: bool,

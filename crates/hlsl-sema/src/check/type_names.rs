@@ -61,7 +61,7 @@ impl<'a> Checker<'a> {
     pub(super) fn declared_type(&mut self, specifiers: &'a Specifiers) -> Checked<Qualified> {
         let base = self.specified_type(specifiers)?;
         let position = self.span(specifiers.at).first;
-        let pragmas = &self.unit.pack_matrix;
+        let pragmas = &self.pack_matrix;
         Ok(match pragmas[..pragmas.partition_point(|pragma| pragma.0 <= position)].last() {
             Some(&(_, row_major)) if !base.is_oriented => self.oriented(base, row_major),
             _ => base,
@@ -224,7 +224,15 @@ impl<'a> Checker<'a> {
         };
         let fields = (0..).zip(fields).map(field).collect();
         let (scope, attributes) = Default::default();
-        let definition = Struct { name, scope, span: None, attributes, fields, is_complete: true };
+        let definition = Struct {
+            name,
+            scope,
+            span: None,
+            attributes,
+            fields,
+            is_complete: true,
+            is_resource: false,
+        };
         self.program.types.structs.push(definition);
         *self.builtin_structs[slot].insert(self.program.types.intern(Type::Struct(id)))
     }

@@ -15,6 +15,7 @@ use hlsl_syntax::ast::Modifiers;
 use hlsl_syntax::{Span, Symbol};
 use rustc_hash::FxHashMap;
 
+use crate::Arena;
 use crate::hir::{Annotations, Attribute};
 pub use handle::{Counter, Dimension, Feedback, Handle, Norm, ResourceClass, ResourceKind};
 pub use scalar::Scalar;
@@ -105,6 +106,8 @@ pub struct Struct {
     /// A base struct is the first field.
     pub fields: Vec<Field>,
     pub is_complete: bool,
+    /// Its first field is an `__hlsl_resource_t`, so it is bound as a built-in resource is.
+    pub is_resource: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -135,8 +138,8 @@ pub struct Types {
     types: PrimaryMap<TypeId, (Type, TypeId)>,
     /// Holds only the types whose ids cannot be computed.
     ids: FxHashMap<Type, TypeId>,
-    pub structs: PrimaryMap<StructId, Struct>,
-    pub enums: PrimaryMap<EnumId, Enum>,
+    pub structs: Arena<StructId, Struct>,
+    pub enums: Arena<EnumId, Enum>,
 }
 
 /// Each scalar has itself, 4 vectors and 16 plain matrices at fixed ids.
@@ -192,8 +195,8 @@ impl Default for Types {
         Self {
             types,
             ids: FxHashMap::default(),
-            structs: PrimaryMap::new(),
-            enums: PrimaryMap::new(),
+            structs: Arena::default(),
+            enums: Arena::default(),
         }
     }
 }
@@ -243,8 +246,11 @@ impl Types {
                 *scalar = scalar.implemented(native_16bit);
             }
         }
-        for definition in self.enums.values_mut() {
-            definition.underlying = definition.underlying.implemented(native_16bit);
+        for id in self.enums.keys() {
+            let underlying = self.enums[id].underlying;
+            if underlying.is_min_precision() {
+                self.enums[id].underlying = underlying.implemented(native_16bit);
+            }
         }
     }
 

@@ -4,7 +4,7 @@ use hlsl_syntax::ast::{self, Modifiers};
 use hlsl_syntax::{Diagnostic, Span, Symbol};
 
 use super::modifiers::Site;
-use crate::check::bodies::Prefix;
+
 use crate::check::scope::{Entity, ScopeId, ScopeKind};
 use crate::check::template::{Arguments, TemplateId};
 use crate::check::{Checked, Checker, Context};
@@ -21,7 +21,7 @@ pub struct Source<'a> {
     pub home: ScopeId,
     /// The values of the last parameters.
     pub defaults: Vec<ExprId>,
-    pub key: Prefix,
+
     pub instance: Option<(TemplateId, Arguments)>,
 }
 
@@ -74,8 +74,16 @@ impl<'a> Checker<'a> {
         function: Function,
         source: Source<'a>,
     ) -> FunctionId {
+        self.schedule(self.sources.next_key(), &source);
         self.sources.push(source);
         self.program.functions.push(function)
+    }
+
+    /// What comes from a template is checked only if it is called.
+    fn schedule(&mut self, id: FunctionId, source: &Source) {
+        if source.context.depth == 0 && source.syntax.body.is_some() {
+            self.pending.push(id);
+        }
     }
 
     pub(in crate::check) fn signature(
@@ -139,11 +147,8 @@ impl<'a> Checker<'a> {
             is_defined: syntax.body.is_some(),
             body: None,
         };
-        let key = self.prefix.followed_by(name.at.first.into());
-        Ok((
-            function,
-            Source { syntax, context: self.context, home, defaults, key, instance: None },
-        ))
+
+        Ok((function, Source { syntax, context: self.context, home, defaults, instance: None }))
     }
 
     /// A method may take and give its own struct, which is complete by the time of its body.
@@ -249,6 +254,7 @@ impl<'a> Checker<'a> {
         mut later: Function,
         mut source: Source<'a>,
     ) {
+        self.schedule(id, &source);
         let (earlier, kept) = (&mut self.program.functions[id], &mut self.sources[id]);
         // A definition outside its struct does not repeat `static`.
         if earlier.owner.is_none() && later.owner.take().is_some() {

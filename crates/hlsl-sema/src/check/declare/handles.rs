@@ -1,9 +1,10 @@
 //! `__hlsl_resource_t` and the `[[hlsl::...]]` attributes that say what such a handle is.
 
 use hlsl_syntax::Span;
-use hlsl_syntax::ast::{self, Attribute, Decl, ExprKind, Literal, Specifiers};
+use hlsl_syntax::ast::{
+    self, Attribute, Decl, ExprKind, Literal, Modifiers, Specifiers, Variables,
+};
 
-use super::is_typedef;
 use crate::builtins::names::BuiltinType;
 use crate::check::{Checked, Checker};
 use crate::types::{Counter, Dimension, Handle, ResourceClass, Scalar, Type, TypeId};
@@ -40,28 +41,50 @@ fn of_hlsl(attributes: &[Attribute]) -> impl Iterator<Item = &Attribute> {
 }
 
 impl<'a> Checker<'a> {
-    /// A struct that holds nothing but a handle is a resource type, just as the built-in ones are.
+    /// A struct that holds nothing but a handle, and perhaps its counter, is a resource type just as
+    /// the built-in ones are.
     pub(in crate::check) fn user_resource(
         &mut self,
         syntax: &'a ast::Struct,
     ) -> Option<Checked<TypeId>> {
-        let mut members = syntax.members.iter().flatten().filter(|it| !matches!(it, Decl::Empty));
-        let (Some(Decl::Variables(only)), None) = (members.next(), members.next()) else {
-            return None;
-        };
-        let [field] = &only.declarators[..] else { return None };
-        let is_handle = self.builtin_type_of(&only.specifiers) == Some(BuiltinType::Handle);
-        if !is_handle
-            || is_typedef(only)
-            || !field.dimensions.is_empty()
-            || !syntax.bases.is_empty()
-        {
+        let handle = self.leading_handle(syntax)?;
+        let mut others = syntax.members.iter().flatten().skip(1);
+        if !others.all(|it| matches!(it, Decl::Empty) || self.counter_handle(it).is_some()) {
             return None;
         }
-        let attributes = of_hlsl(&only.specifiers.attributes).chain(of_hlsl(&syntax.attributes));
-        let ty = self.handle_type(attributes, self.span(only.specifiers.at));
-        self.handle_fields.extend(ty.ok().zip(field.name.map(|name| name.symbol)));
+        let ty = self.leading_handle_type(handle, syntax);
+        self.handle_fields.extend(ty.ok().zip(handle.declarators[0].name.map(|name| name.symbol)));
         Some(ty)
+    }
+
+    /// The struct's first member, if that is one handle.
+    pub(super) fn leading_handle(&self, syntax: &'a ast::Struct) -> Option<&'a Variables> {
+        self.lone_handle(syntax.members.as_ref()?.first()?).filter(|_| syntax.bases.is_empty())
+    }
+
+    /// Clang gives a buffer's counter a handle of its own. Here it is part of the buffer's.
+    pub(super) fn counter_handle(&self, member: &'a Decl) -> Option<&'a Variables> {
+        let is_counter = |it: &Attribute| it.name.symbol.as_str() == "is_counter";
+        self.lone_handle(member).filter(|it| of_hlsl(&it.specifiers.attributes).any(is_counter))
+    }
+
+    fn lone_handle(&self, member: &'a Decl) -> Option<&'a Variables> {
+        let Decl::Variables(variables) = member else { return None };
+        let is_one = matches!(&variables.declarators[..], [only] if only.dimensions.is_empty());
+        let is_field =
+            !variables.specifiers.modifiers.intersects(Modifiers::TYPEDEF | Modifiers::STATIC);
+        let is_handle = self.builtin_type_of(&variables.specifiers) == Some(BuiltinType::Handle);
+        (is_one && is_field && is_handle).then_some(variables)
+    }
+
+    /// The struct's own attributes count as its handle's.
+    pub(super) fn leading_handle_type(
+        &mut self,
+        handle: &'a Variables,
+        syntax: &'a ast::Struct,
+    ) -> Checked<TypeId> {
+        let attributes = of_hlsl(&handle.specifiers.attributes).chain(of_hlsl(&syntax.attributes));
+        self.handle_type(attributes, self.span(handle.specifiers.at))
     }
 
     pub(in crate::check) fn attributed_handle(

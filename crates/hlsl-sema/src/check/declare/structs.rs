@@ -61,6 +61,7 @@ impl<'a> Checker<'a> {
             attributes: Vec::new(),
             fields: Vec::new(),
             is_complete: false,
+            is_resource: false,
         });
         let scope_name = (!name.as_str().is_empty()).then_some(name);
         self.struct_scopes[id] =
@@ -72,10 +73,13 @@ impl<'a> Checker<'a> {
         let Some(members) = &syntax.members else { return };
         let span = self.span(syntax.name.as_ref().map_or(syntax.at, |path| path.last.name.at));
         let attributes = self.attributes(&syntax.attributes);
-        self.refuse_struct_handle_attributes(syntax);
+        let handle = self.leading_handle(syntax);
+        if handle.is_none() {
+            self.refuse_struct_handle_attributes(syntax);
+        }
         let definition = &mut self.program.types.structs[id];
         (definition.attributes, definition.span) = (attributes, Some(span));
-        definition.fields.reserve(members.len());
+        definition.is_resource = handle.is_some();
         if syntax.is_interface {
             self.interfaces.push(id);
         }
@@ -83,7 +87,15 @@ impl<'a> Checker<'a> {
             _ = self.add_base(id, base);
         }
         self.in_scope(self.struct_scopes[id], |this| {
-            members.iter().for_each(|member| this.member_declaration(id, member));
+            if let Some(handle) = handle {
+                let ty = this.leading_handle_type(handle, syntax).map(Qualified::from);
+                this.add_fields(id, ty, handle);
+            }
+            for member in &members[usize::from(handle.is_some())..] {
+                if handle.and(this.counter_handle(member)).is_none() {
+                    this.member_declaration(id, member);
+                }
+            }
         });
         self.program.types.structs[id].is_complete = true;
         if self.limit_struct(id, span).is_err() {
@@ -164,6 +176,11 @@ impl<'a> Checker<'a> {
         if self.interfaces.contains(&id) {
             self.complain(self.span(specifiers.at), "an interface cannot have fields");
         }
+        self.add_fields(id, base, variables);
+    }
+
+    fn add_fields(&mut self, id: StructId, base: Checked<Qualified>, variables: &'a Variables) {
+        let specifiers = &variables.specifiers;
         for declarator in &variables.declarators {
             if base.and_then(|base| self.add_field(id, base, specifiers, declarator)).is_err() {
                 self.bind_invalid(declarator);

@@ -29,12 +29,11 @@ impl Checker<'_> {
         let family = Intrinsic::ROWS[id as usize].family;
         let fit = match (id, arguments) {
             (Intrinsic::Select, &[condition, yes, no]) => {
-                let is_plain =
-                    |&it: &ExprId| !matches!(self.type_of(it), Type::Struct(_) | Type::Array(..));
-                return arguments
-                    .iter()
-                    .all(is_plain)
-                    .then(|| self.select(condition, yes, no, span));
+                let is_aggregate =
+                    |it| matches!(self.type_of(it), Type::Struct(_) | Type::Array(..));
+                let fits = !is_aggregate(condition)
+                    && (self.ty(yes) == self.ty(no) || !(is_aggregate(yes) || is_aggregate(no)));
+                return fits.then(|| self.select(condition, yes, no, span));
             }
             (Intrinsic::Mul, &[left, right]) => self.fit_product(left, right)?,
             (Intrinsic::Transpose | Intrinsic::Determinant, &[matrix]) => {

@@ -269,6 +269,9 @@ impl<'a> Checker<'a> {
         no: ExprId,
         span: Span,
     ) -> Checked<ExprId> {
+        if matches!(self.type_of(yes), Type::Struct(_) | Type::Array(..) | Type::String) {
+            return self.error(span, "conditional operator only supports results with numeric scalar, vector, or matrix types");
+        }
         if !self.is_2021() && self.ty(yes) != TypeId::VOID {
             let selected = self.select(condition, yes, no, span)?;
             // Both operands are evaluated, unless the condition is a constant.
@@ -294,13 +297,11 @@ impl<'a> Checker<'a> {
         match (self.types()[a], self.types()[b]) {
             (Type::Resource(_), Type::Object(_)) => Ok(a),
             (Type::Object(_), Type::Resource(_)) => Ok(b),
-            (Type::Struct(_) | Type::Array(..) | Type::String, _) => {
-                self.error(span, "conditional operator only supports results with numeric scalar, vector, or matrix types")
-            }
             (Type::Object(Object::Heap { .. }), _) => self.first_class(yes).map(|_| a),
- _ if a == b => Ok(a),
+            _ if a == b => Ok(a),
             _ => {
-                let scalar = self.operand_scalar(yes, "?:")?.combine(self.operand_scalar(no, "?:")?);
+                let scalar =
+                    self.operand_scalar(yes, "?:")?.combine(self.operand_scalar(no, "?:")?);
                 self.common_shape(yes, no, scalar, span)
             }
         }

@@ -6,7 +6,7 @@ mod deduce;
 mod functions;
 mod structs;
 
-use cranelift_entity::{PrimaryMap, entity_impl};
+use cranelift_entity::entity_impl;
 use hlsl_syntax::Span;
 use hlsl_syntax::ast::{Decl, Name, Path, TemplateParameter, TypeSpecifier};
 use rustc_hash::FxHashMap;
@@ -16,6 +16,7 @@ use super::lookup::Meaning;
 use super::scope::Entity;
 use super::type_names::Qualified;
 use super::{Checked, Checker, Context};
+use crate::Arena;
 use crate::types::TypeId;
 
 const MAX_DEPTH: u16 = 256;
@@ -41,6 +42,7 @@ struct Pattern<'a> {
     context: Context,
 }
 
+#[derive(Clone)]
 struct Template<'a> {
     name: Name,
     pattern: Pattern<'a>,
@@ -51,9 +53,9 @@ struct Template<'a> {
     instances: FxHashMap<Arguments, Entity>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Templates<'a> {
-    all: PrimaryMap<TemplateId, Template<'a>>,
+    all: Arena<TemplateId, Template<'a>, 4>,
     origins: FxHashMap<TypeId, (TemplateId, Arguments)>,
     /// Instances of templates that have no definition yet.
     undefined: Vec<TypeId>,

@@ -8,7 +8,7 @@ mod types;
 use hlsl_syntax::{Diagnostic, parse_source};
 
 use crate::hir::{Constant, Global, Program};
-use crate::{CheckCache, Checker, Options, Version, builtin_name_kind};
+use crate::{CheckCache, Options, Version, builtin_name_kind, check};
 
 fn options(version: Version) -> Options {
     Options { version, ..Options::default() }
@@ -17,11 +17,10 @@ fn options(version: Version) -> Options {
 fn check_with(source: &str, options: Options) -> (Program, Vec<Diagnostic>) {
     let (_, unit, syntax_errors) = parse_source(source, builtin_name_kind);
     assert_eq!(syntax_errors, [], "{source}");
-    let checker = Checker::declare(&unit, &options);
-    let functions = checker.program().functions.iter();
-    let roots: Vec<_> =
-        functions.filter(|it| it.1.name.as_str() == "main").map(|it| it.0).collect();
-    checker.finish(&roots, &CheckCache::default())
+    let (mut program, mut diagnostics) = check(&unit, &options, &CheckCache::default());
+    let main = program.functions.iter().find(|it| it.1.name.as_str() == "main").map(|it| it.0);
+    diagnostics.extend(program.reach(main.as_slice()));
+    (program, diagnostics)
 }
 
 fn messages(source: &str, options: Options) -> Vec<String> {
