@@ -92,7 +92,7 @@ impl Describer<'_> {
         for (id, _) in self.resources.iter() {
             self.contents(id);
         }
-        for (id, _) in &self.program.types.enums {
+        for (id, _) in self.program.types.enums.iter() {
             self.enumeration(id);
         }
     }
