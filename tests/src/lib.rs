@@ -11,6 +11,8 @@ mod harness;
 #[cfg(test)]
 mod interface;
 #[cfg(test)]
+mod limits;
+#[cfg(test)]
 mod lowering;
 #[cfg(test)]
 mod root_signatures;

@@ -90,7 +90,9 @@ impl Place {
     }
 
     fn snippet<T: Clone>(&self) -> Snippet<'_, T> {
-        Snippet::source(&self.text).path(self.path.to_string_lossy()).line_start(self.line as usize)
+        Snippet::source(&self.text)
+            .path(printable(&self.path.to_string_lossy()))
+            .line_start(self.line as usize)
     }
 }
 
@@ -154,10 +156,8 @@ impl Report {
     /// One line, `path:line:column: error: message`, without a line break.
     pub fn render_short(&self) -> String {
         let severity = if self.is_error() { "error" } else { "warning" };
-        match &self.place {
-            Some(place) => format!("{place}: {severity}: {}", self.message),
-            None => format!("{severity}: {}", self.message),
-        }
+        let place = self.place.as_ref().map(|place| format!("{place}: ")).unwrap_or_default();
+        printable(&format!("{place}{severity}: {}", self.message)).replace('\n', " ")
     }
 
     /// Several lines, each with its line break.
@@ -182,9 +182,9 @@ impl Report {
         }
         let includes = self.includes.iter().map(|place| format!("included from {place}"));
         let main = main
-            .elements(self.notes.iter().map(|text| Level::NOTE.message(text)))
-            .elements(includes.map(|text| Level::NOTE.message(text)))
-            .elements(self.helps.iter().map(|text| Level::HELP.message(text)));
+            .elements(self.notes.iter().map(|text| Level::NOTE.message(printable(text))))
+            .elements(includes.map(|text| Level::NOTE.message(printable(&text))))
+            .elements(self.helps.iter().map(|text| Level::HELP.message(printable(text))));
 
         let mut groups = vec![main];
         groups.extend(self.expansions.iter().map(|Expansion { name, definition }| {
@@ -199,15 +199,20 @@ impl Report {
                 _ => format!("write `{replacement}`"),
             };
             let patch = place.snippet().patch(Patch::new(range, replacement));
-            groups.push(Level::HELP.secondary_title(title).element(patch));
+            groups.push(Level::HELP.secondary_title(printable(&title)).element(patch));
         }
         let renderer = if color { Renderer::styled() } else { Renderer::plain() };
         renderer.render(&groups) + "\n"
     }
 }
 
+/// A shader's own words, as in `#error`, must not steer the terminal.
+fn printable(text: &str) -> String {
+    text.replace(|character: char| character.is_control() && character != '\n', "\u{FFFD}")
+}
+
 fn note_at(text: String, place: &Place) -> Group<'_> {
-    quote(Group::with_title(Level::NOTE.secondary_title(text)), place, Vec::new())
+    quote(Group::with_title(Level::NOTE.secondary_title(printable(&text))), place, Vec::new())
 }
 
 fn quote<'a>(group: Group<'a>, place: &'a Place, beside: Vec<Annotation<'a>>) -> Group<'a> {
@@ -216,7 +221,7 @@ fn quote<'a>(group: Group<'a>, place: &'a Place, beside: Vec<Annotation<'a>>) ->
             place.snippet().annotation(AnnotationKind::Primary.span(range)).annotations(beside),
         ),
         None => group.element(
-            Origin::path(place.path.to_string_lossy())
+            Origin::path(printable(&place.path.to_string_lossy()))
                 .line(place.line as usize)
                 .char_column(place.column as usize),
         ),

@@ -319,6 +319,13 @@ fn pragmas_silence_and_promote_warnings() {
 }
 
 #[test]
+fn the_words_of_a_shader_stay_text() {
+    let outcome = Outcome::of("#line 1 \"\\33[2J\"\n#pragma message(\"a\\nb\\33[2J\")");
+    assert_eq!(outcome.short().lines().count(), 1);
+    assert!(!(outcome.short() + &outcome.rendered()).contains('\x1b'));
+}
+
+#[test]
 fn a_place_counts_characters() {
     let place = Place::new("Cargo.toml", "a\r\né = [1,\r\n2]\r\n", 8..15);
     assert_eq!((place.line, place.column, place.end_line, place.end_column), (2, 5, 3, 3));
