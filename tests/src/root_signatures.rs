@@ -183,6 +183,12 @@ fn a_signature_need_bind_only_what_the_shader_uses() {
 }
 
 #[test]
+fn the_last_of_two_signatures_counts() {
+    let source = "[RootSignature(\"CBV(b0)\")] [RootSignature(\"UAV(u1)\")] void main() {}";
+    assert_same_interface(source, "-T vs_6_0");
+}
+
+#[test]
 fn a_resource_that_the_signature_cannot_reach_is_an_error() {
     let maps = "DescriptorTable(SRV(t1, numDescriptors = 2))";
     let log = "DescriptorTable(UAV(u0))";

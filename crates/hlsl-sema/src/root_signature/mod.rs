@@ -38,14 +38,15 @@ pub fn parse(
     })
 }
 
-/// The root signature in a function's `[RootSignature("...")]`, if it has one.
+/// The root signature in a function's `[RootSignature("...")]`, if it has one. Of several, the
+/// last counts.
 pub fn of_function(
     function: &Function,
     version: Version,
 ) -> Result<Option<RootSignature>, Box<Diagnostic>> {
     let mut attributes = function.annotations.attributes.iter();
     let Some(attribute) =
-        attributes.find(|each| each.namespace.is_none() && each.name.as_str() == "rootsignature")
+        attributes.rfind(|each| each.namespace.is_none() && each.name.as_str() == "rootsignature")
     else {
         return Ok(None);
     };
