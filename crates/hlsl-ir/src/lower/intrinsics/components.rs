@@ -58,6 +58,9 @@ pub(super) fn component(
     if let Some(op) = operation(intrinsic, scalar) {
         return b.apply(op, arguments);
     }
+    if let Some(constant) = exactly(b, intrinsic, arguments) {
+        return constant;
+    }
     match (intrinsic, arguments) {
         (_, &[x]) => of_one(b, intrinsic, scalar, x),
         (_, &[x, y]) => of_two(b, intrinsic, x, y),
@@ -73,6 +76,21 @@ pub(super) fn component(
         (SmoothStep, &[from, to, x]) => smooth_step(b, from, to, x),
         _ => unreachable!("{intrinsic:?} does not work by component"),
     }
+}
+
+/// Constants get the true value and not the expansion's, as in DXC: `pow(5, 3)` is 125, and
+/// `pow(-2, 3)` is a number.
+fn exactly(b: &mut Builder, intrinsic: Intrinsic, arguments: &[Value]) -> Option<Value> {
+    let constant = |index: usize| b.float_value(arguments[index]);
+    let result = match intrinsic {
+        Atan2 => libm::atan2(constant(0)?, constant(1)?),
+        Exp => libm::exp(constant(0)?),
+        Log => libm::log(constant(0)?),
+        Log10 => libm::log10(constant(0)?),
+        Pow => libm::pow(constant(0)?, constant(1)?),
+        _ => return None,
+    };
+    (!result.is_nan()).then(|| b.like(arguments[0], result))
 }
 
 fn of_one(b: &mut Builder, intrinsic: Intrinsic, scalar: Scalar, x: Value) -> Value {

@@ -32,7 +32,8 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn is_helper_lane(&mut self) -> Value {
-        if self.model.minor >= 6 || self.stage == Stage::Library {
+        let has_quads = Op::DerivFineX.info().stages.contains(self.stage);
+        if has_quads && self.model.minor >= 6 || self.stage == Stage::Library {
             return self.b.op(Op::IsHelperLane, Prim::I1, &[]);
         }
         if self.stage != Stage::Pixel {

@@ -165,10 +165,12 @@ impl Lowerer<'_> {
         let address = BufferAddress { handle: call.handle, ty: call.ty, index, offset };
         let value = call.source.arguments.iter().find(|argument| argument.0 == Role::Value);
         let ty = call.ty.contained.or(value.map(|value| self.ty(value.1))).unwrap_or(call.result);
-        let row_major = matches!(
-            method,
-            Method::LoadBytes { row_major: true } | Method::StoreBytes { row_major: true }
-        );
+        let row_major = match method {
+            // DXC's `Load` reads a lone matrix by rows whatever its packing, and shaders rely on it.
+            Method::Load | Method::LoadBytes { .. } if self.types.shape(ty).is_some() => true,
+            Method::LoadBytes { row_major } | Method::StoreBytes { row_major } => row_major,
+            _ => false,
+        };
         match method {
             Method::IncrementCounter | Method::DecrementCounter => {
                 Leaves::from_elem(index, 1).into()
