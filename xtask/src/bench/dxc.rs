@@ -11,11 +11,7 @@ use crate::Result;
 pub const CHILD: &str = "--as-dxc";
 
 /// The time is that of the compilations alone, after the library is loaded.
-pub fn time(bench: &Bench) -> Result<Cost> {
-    time_of(bench, &bench.commands, bench.threads)
-}
-
-pub fn time_of(bench: &Bench, commands: &[Vec<String>], threads: usize) -> Result<Cost> {
+pub fn time(bench: &Bench, commands: &[Vec<String>], threads: usize) -> Result<Cost> {
     let file = bench.path("dxc.json");
     std::fs::write(&file, serde_json::to_string(&(commands, threads))?)?;
     let cost = measure(Command::new(std::env::current_exe()?).args(["bench", CHILD]).arg(&file))?;

@@ -8,6 +8,7 @@ mod script;
 mod watch;
 
 use std::fs;
+use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
@@ -21,7 +22,9 @@ const USAGE: &str = "usage: cargo xtask bench CRATE [OPTIONS]
 
   --rounds N       how often to run each measurement [default: 3]
   --threads N      for DXC and for us [default: 1]
-  --only A,B       some of: build, threads, fresh, check, compile, script, watch [default: all]
+  --only A,B       some of: build, threads, fresh, check, compile, script, first, watch
+                   [default: all]
+  --sample N       give DXC and `compile` only every Nth container, and scale up their times
   --binary PATH    a cargo-hlsl to time, in place of a new release build
 
 DXC_LIB names the libdxcompiler to compare with.";
@@ -30,6 +33,7 @@ struct Bench {
     package: PathBuf,
     binary: PathBuf,
     threads: usize,
+    sample: usize,
     scratch: TempDir,
     /// A file and dxc's flags, for each container.
     commands: Vec<Vec<String>>,
@@ -50,18 +54,23 @@ pub fn bench(arguments: &[String]) -> Result {
     if package == dxc::CHILD {
         return dxc::child(options);
     }
-    let names = ["--rounds", "--threads", "--only", "--binary"];
+    let names = ["--rounds", "--threads", "--only", "--sample", "--binary"];
     if package.starts_with('-')
         || options.chunks(2).any(|it| it.len() < 2 || !names.contains(&&*it[0]))
     {
         return Err(USAGE.into());
     }
-    let [rounds, threads, only, binary] =
+    let [rounds, threads, only, sample, binary] =
         names.map(|name| options.chunks(2).find(|pair| pair[0] == name).map(|pair| &*pair[1]));
     let wants = |row: &str| only.is_none_or(|only| only.split(',').any(|it| it == row));
     let binary = binary.map_or_else(release_binary, |path| Ok(std::path::absolute(path)?))?;
-    let bench = Bench::new(package, binary, threads.unwrap_or("1").parse()?)?;
-    let scripts = if wants("script") { script::build_both(&bench)? } else { Vec::new() };
+    let count = |text: Option<&str>| text.map_or(Ok(1), |it| it.parse().map(NonZero::<usize>::get));
+    let bench = Bench::new(package, binary, count(threads)?, count(sample)?)?;
+    let scripts = if wants("script") || wants("first") {
+        script::build_both(&bench, wants("first"))?
+    } else {
+        Vec::new()
+    };
 
     let (bench, threads) = (&bench, bench.threads);
     let rows: [(&str, &str, Measure); 5] = [
@@ -69,10 +78,12 @@ pub fn bench(arguments: &[String]) -> Result {
         ("fresh", "nothing changed", Box::new(|| bench.unchanged())),
         ("threads", "cold, twice the threads", Box::new(|| bench.cold("build", 2 * threads))),
         ("check", "cold `cargo hlsl check`", Box::new(|| bench.cold("check", threads))),
-        ("compile", "a process per shader", Box::new(|| bench.processes())),
+        ("compile", "a process per shader", Box::new(|| bench.sampled(|it| bench.processes(it)))),
     ];
-    let mut measures: Vec<(&str, Measure)> =
-        vec![("DXC, in process, -Vd", Box::new(|| dxc::time(bench)))];
+    let mut measures: Vec<(&str, Measure)> = vec![(
+        "DXC, in process, -Vd",
+        Box::new(|| bench.sampled(|it| dxc::time(bench, it, threads))),
+    )];
     measures.extend(rows.into_iter().filter(|row| wants(row.0)).map(|row| (row.1, row.2)));
     for (name, program) in &scripts {
         measures.push((name, Box::new(|| script::time(bench, program))));
@@ -111,9 +122,9 @@ fn table(measures: &[(&str, Measure)], rounds: usize, bench: &Bench) -> Result {
 }
 
 impl Bench {
-    fn new(package: &str, binary: PathBuf, threads: usize) -> Result<Self> {
+    fn new(package: &str, binary: PathBuf, threads: usize, sample: usize) -> Result<Self> {
         let (package, scratch) = (std::path::absolute(package)?, TempDir::new()?);
-        let mut bench = Self { package, binary, threads, scratch, commands: Vec::new() };
+        let mut bench = Self { package, binary, threads, sample, scratch, commands: Vec::new() };
         let listed = bench.subcommand("check").arg("--commands").output()?;
         if !listed.status.success() {
             return Err(String::from_utf8_lossy(&listed.stderr).into());
@@ -152,9 +163,15 @@ impl Bench {
         measure(&mut self.subcommand("build"))
     }
 
-    fn processes(&self) -> Result<Cost> {
+    fn sampled(&self, measure: impl Fn(&[Vec<String>]) -> Result<Cost>) -> Result<Cost> {
+        let sample: Vec<_> = self.commands.iter().step_by(self.sample).cloned().collect();
+        let (cost, scale) = (measure(&sample)?, self.commands.len() as f64 / sample.len() as f64);
+        Ok(Cost { wall: cost.wall * scale, cpu: cost.cpu * scale, ..cost })
+    }
+
+    fn processes(&self, commands: &[Vec<String>]) -> Result<Cost> {
         let (folder, started) = (self.empty("compiled")?, Instant::now());
-        let costs = in_parallel(&self.commands, self.threads, |index, words| {
+        let costs = in_parallel(commands, self.threads, |index, words| {
             let mut command = Command::new(&self.binary);
             command.arg("compile").args(words).arg("-Fo").arg(folder.join(index.to_string()));
             measure(&mut command).map_err(|error| error.to_string())

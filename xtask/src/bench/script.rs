@@ -8,35 +8,37 @@ use std::process::Command;
 use super::{Bench, Cost, built_file, checkout, measure};
 use crate::{Result, run};
 
-/// Each script's name in the table, and its program.
-pub fn build_both(bench: &Bench) -> Result<Vec<(&'static str, PathBuf)>> {
-    let package = bench.empty("script")?;
-    fs::write(
-        package.join("Cargo.toml"),
-        "[package]\nname = \"script\"\nedition = \"2024\"\n[workspace]\n",
-    )?;
-    fs::create_dir(package.join("src"))?;
+/// Each script's name in the table, and its program. They are kept for the next run, unless their
+/// `first` builds are to be timed.
+pub fn build_both(bench: &Bench, first: bool) -> Result<Vec<(&'static str, PathBuf)>> {
+    let package = checkout().join("target/bench");
+    if first {
+        drop(fs::remove_dir_all(&package));
+    }
+    fs::create_dir_all(package.join("src"))?;
+    let manifest = "[package]\nname = \"script\"\nedition = \"2024\"\n[workspace]\n\
+                    [build-dependencies]\nhlsl-build.path = \"../../hlsl-build\"\n";
+    fs::write(package.join("Cargo.toml"), manifest)?;
     fs::write(package.join("src/lib.rs"), "")?;
+    fs::write(package.join("build.rs"), "fn main() { hlsl_build::compile(); }")?;
     fs::copy(checkout().join("Cargo.lock"), package.join("Cargo.lock"))?;
-    let cargo = |words: &str| {
-        let mut command = Command::new(env!("CARGO"));
-        command
-            .args(words.split(' '))
+    let cargo = |command: &str| {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo
+            .args([command, "--quiet"])
             .current_dir(&package)
             .env("CARGO_TARGET_DIR", package.join("target"));
-        command
-    };
-    run(cargo("add --quiet --build --path").arg(checkout().join("hlsl-build")))?;
-    fs::write(package.join("build.rs"), "fn main() { hlsl_build::compile(); }")?;
-    run(&mut cargo("fetch --quiet"))?;
-    let build = |name: &'static str| -> Result<_> {
         // A released crate is never built incrementally, though one at a path would be.
-        let cost = measure(cargo("build").env("CARGO_INCREMENTAL", "0"))?;
-        println!("first build for {name}: {:.0} s of CPU time", cost.cpu);
-        Ok((
-            name,
-            built_file(cargo("build --quiet").env("CARGO_INCREMENTAL", "0"), "custom-build")?,
-        ))
+        cargo.env("CARGO_INCREMENTAL", "0");
+        cargo
+    };
+    run(&mut cargo("fetch"))?;
+    let build = |name: &'static str| -> Result<_> {
+        let cost = measure(&mut cargo("build"))?;
+        if first {
+            println!("first build for {name}: {:.0} s of CPU time", cost.cpu);
+        }
+        Ok((name, built_file(&mut cargo("build"), "custom-build")?))
     };
     let default = build("build.rs, Cargo's default profile")?;
     run(Command::new(&bench.binary).args(["init", "--quiet"]).current_dir(&package))?;

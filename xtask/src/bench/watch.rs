@@ -50,7 +50,7 @@ pub fn latency(bench: &Bench) -> Result {
     let mut sample = || -> Result<Vec<[f64; 2]>> {
         until(" Watching ")?;
         let pairs = (0..bench.commands.len()).step_by(step).map(|index| {
-            let alone = dxc::time_of(bench, &bench.commands[index..=index], 1)?.wall;
+            let alone = dxc::time(bench, &bench.commands[index..=index], 1)?.wall;
             std::thread::sleep(Duration::from_millis(200));
             let saved = Instant::now();
             fs::write(file(index), text(index, 1))?;
