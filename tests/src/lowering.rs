@@ -179,6 +179,37 @@ fn a_guarded_index_may_be_out_of_bounds_where_it_does_not_run() {
 }
 
 #[test]
+fn a_bound_stays_constant_in_a_loop_that_changes_its_neighbours() {
+    check(
+        "struct Sum { int total, terms; void add(int x) { total += x; } };",
+        "Sum sum = { 0, 3 }; int2 pair = int2(0, 2);
+        for (uint k = 0; k < a % 4; k++) {
+            pair.x++;
+            [unroll] for (int i = 0; i < sum.terms + pair.y; i++) sum.add(input[i + pair.x] % 9);
+        }
+        put(sum.total); put(pair.x);",
+    );
+}
+
+#[test]
+fn loops_that_choose_resources_are_unrolled() {
+    check(
+        "RWBuffer<int> left : register(u0), right : register(u1);",
+        "RWBuffer<int> from = left, to = right; int i = 0;
+        while (i < 3) { to[i] = from[i] + a; RWBuffer<int> last = from; from = to; to = last; i++; }",
+    );
+}
+
+#[test]
+fn a_cast_packs_and_unpacks_bit_fields() {
+    check(
+        "struct Fields { uint low : 3; int middle : 5; uint high : 24; };",
+        "Fields fields = (Fields)a; put(fields.low); put(fields.middle);
+        fields.middle += b; put((uint)fields); Fields listed = { a, b, 3 }; put((uint)listed);",
+    );
+}
+
+#[test]
 fn statics_start_in_order() {
     check(
         "cbuffer Frame { int seed; }; static int calls;

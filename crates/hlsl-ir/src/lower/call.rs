@@ -123,7 +123,7 @@ impl Lowerer<'_> {
         match &place.root {
             Root::Variable { column, .. } => {
                 let column = self.state.columns.get(*column as usize)?;
-                Some(Owner::Declaration(column.declaration()))
+                Some(Owner::Declaration(column.origin.0))
             }
             Root::Pointer(pointer) => Some(Owner::Pointer(pointer.base)),
             _ => None,

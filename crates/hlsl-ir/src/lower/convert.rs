@@ -1,13 +1,17 @@
 //! Conversions between types.
 
+use std::ops::Range;
+
+use hlsl_sema::interface::{BitField, Packing};
 use hlsl_sema::types::{Scalar, Type, TypeId};
 use smallvec::SmallVec;
 
+use super::objects::{extract_bits, insert_bits};
 use super::{Leaves, Lowerer, prim};
 use crate::{BinaryOp, Cast, Value};
 
-/// A leaf's type, and its width if it is a bit-field.
-type LeafTypes = SmallVec<[(TypeId, Option<u8>); 16]>;
+/// A leaf's type, and its bits if it is a bit-field.
+type LeafTypes = SmallVec<[(TypeId, Option<BitField>); 16]>;
 
 impl Lowerer<'_> {
     pub(super) fn scalar_of(&self, ty: TypeId) -> Scalar {
@@ -56,8 +60,7 @@ impl Lowerer<'_> {
         let (Some(source), Some(target), Some((rows, columns))) =
             (self.types.scalar(from), self.types.scalar(to), self.types.shape(to))
         else {
-            let sources = self.leaf_types(from);
-            return self.convert_leaves(values, &sources, to);
+            return self.convert_flat(values, from, to);
         };
         let count = usize::from(rows * columns);
         if let (Type::Matrix { columns: wider, .. }, Type::Matrix { .. }, 2..) =
@@ -76,15 +79,49 @@ impl Lowerer<'_> {
         values
     }
 
-    /// Gives each leaf of `to` the value in its place, or the only value.
+    /// As in DXC, a cast sees the whole integer that a bit-field is in, which is what lets
+    /// `(uint)fields` and `(Fields)word` pack and unpack.
+    fn convert_flat(&mut self, mut values: Leaves, from: TypeId, to: TypeId) -> Leaves {
+        let (sources, targets) = (self.leaf_types(from), self.leaf_types(to));
+        if values.len() != sources.len() {
+            return self.placeholder(to);
+        }
+        for (unit, run) in units(&sources) {
+            let mut word = self.b.zero(prim(unit));
+            for index in run.clone() {
+                word = sources[index]
+                    .1
+                    .map_or(word, |bits| insert_bits(&mut self.b, word, bits, values[index]));
+            }
+            values[run].fill(word);
+        }
+        let as_units = |leaves: &LeafTypes| -> LeafTypes {
+            let widen = |&(ty, bits): &(TypeId, Option<BitField>)| {
+                (bits.map_or(ty, |bits| TypeId::scalar(bits.unit)), None)
+            };
+            leaves.iter().map(widen).collect()
+        };
+        let mut values = self.convert_leaves(values, &as_units(&sources), as_units(&targets));
+        for (_, run) in units(&targets) {
+            let word = values[run.end - 1];
+            for index in run {
+                if let (ty, Some(bits)) = targets[index] {
+                    let scalar = self.scalar_of(ty);
+                    values[index] = extract_bits(&mut self.b, word, bits, scalar);
+                }
+            }
+        }
+        values
+    }
+
+    /// Gives each of the `targets` the value in its place, or the only value.
     pub(super) fn convert_leaves(
         &mut self,
         values: Leaves,
         sources: &LeafTypes,
-        to: TypeId,
+        targets: LeafTypes,
     ) -> Leaves {
-        let targets = self.leaf_types(to);
-        let convert = |(index, (ty, width)): (usize, (TypeId, Option<u8>))| {
+        let convert = |(index, (ty, bits)): (usize, (TypeId, Option<BitField>))| {
             let index = if values.len() == 1 { 0 } else { index };
             let source = values.get(index).zip(sources.get(index));
             let scalars =
@@ -92,7 +129,7 @@ impl Lowerer<'_> {
             match (source, scalars) {
                 (Some((&value, _)), Some((Some(from), Some(to)))) => {
                     let value = self.convert_scalar(value, from, to);
-                    width.map_or(value, |width| self.wrapped(value, to, width))
+                    bits.map_or(value, |bits| self.wrapped(value, to, bits.width))
                 }
                 (Some((&value, _)), Some((None, None))) => value,
                 _ => self.b.uninitialized(self.flats.of(ty).columns[0].ty),
@@ -109,17 +146,35 @@ impl Lowerer<'_> {
         leaves
     }
 
-    fn add_leaf_types(&self, ty: TypeId, width: Option<u8>, leaves: &mut LeafTypes) {
+    fn add_leaf_types(&self, ty: TypeId, bits: Option<BitField>, leaves: &mut LeafTypes) {
         match self.types[ty] {
             Type::Array(element, length) => {
                 (0..length.unwrap_or(0)).for_each(|_| self.add_leaf_types(element, None, leaves));
             }
-            Type::Struct(_) => {
-                for field in self.types.fields(ty) {
-                    self.add_leaf_types(field.ty, field.bit_width, leaves);
+            Type::Struct(id) => {
+                for (index, field) in self.types.fields(ty).iter().enumerate() {
+                    let layout = || self.resources.layouts.of_struct(id, Packing::Natural);
+                    self.add_leaf_types(
+                        field.ty,
+                        field.bit_width.and_then(|_| layout().fields[index].bits),
+                        leaves,
+                    );
                 }
             }
-            _ => self.types.for_each_leaf(ty, &mut |leaf| leaves.push((leaf, width))),
+            _ => self.types.for_each_leaf(ty, &mut |leaf| leaves.push((leaf, bits))),
         }
     }
+}
+
+/// Each integer that holds bit-fields, and which leaves those are.
+fn units(leaves: &LeafTypes) -> Vec<(Scalar, Range<usize>)> {
+    let mut units = Vec::<(Scalar, Range<usize>)>::new();
+    for (index, (_, bits)) in leaves.iter().enumerate() {
+        match (bits, units.last_mut()) {
+            (Some(bits), Some((_, run))) if bits.shift > 0 => run.end = index + 1,
+            (Some(bits), _) => units.push((bits.unit, index..index + 1)),
+            (None, _) => {}
+        }
+    }
+    units
 }

@@ -42,8 +42,8 @@ pub(super) struct Effects {
     /// Whether it writes a resource, waits at a barrier or the like.
     pub acts: bool,
     pub calls_imports: bool,
-    /// Whether a texel offset that must be a constant depends on a variable.
-    pub computes_offsets: bool,
+    /// Whether a variable gives a texel offset, or chooses among resources that are no one array.
+    pub needs_constants: bool,
     /// A guess at the number of instructions.
     pub cost: u32,
     pub depth: u32,
@@ -314,9 +314,28 @@ impl<'w, 'a> Walk<'w, 'a> {
                     self.spend(self.width(source).min(self.width(expr.ty)));
                 }
             }
-            ExprKind::Index(..) => self.spend(2),
+            ExprKind::Index(array, index) => {
+                self.spend(2);
+                let (exprs, types) = (&self.program.exprs, &self.program.types);
+                let is_range = types.handle(types.innermost(expr.ty)).is_some()
+                    && matches!(self.analyzer.variable_of(array), Some(Name::Global(global)) if self.program.globals[global].storage != Storage::Static);
+                self.effects.needs_constants |= !is_range
+                    && !matches!(exprs[index].kind, ExprKind::Constant(_))
+                    && self
+                        .analyzer
+                        .flats
+                        .of(expr.ty)
+                        .columns
+                        .iter()
+                        .any(|it| it.ty == crate::Type::Handle);
+            }
             ExprKind::Element { .. } => self.spend(1 + self.width(expr.ty)),
-            ExprKind::Assign { place, .. } => {
+            ExprKind::Assign { place, value } => {
+                self.effects.needs_constants |= self.program.types.handle(expr.ty).is_some()
+                    && matches!(
+                        self.program.exprs[value].kind,
+                        ExprKind::Local(_) | ExprKind::Global(_)
+                    );
                 if !matches!(self.analyzer.variable_of(place), Some(Name::Local(_))) {
                     self.spend(2 * self.width(expr.ty));
                 }
@@ -347,7 +366,7 @@ impl<'w, 'a> Walk<'w, 'a> {
                     match role {
                         Role::Status | Role::Dimension => self.write(argument),
                         Role::Offset if !matches!(call.method, Gather { .. } | GatherRaw) => {
-                            self.effects.computes_offsets |= self.locals_named != named;
+                            self.effects.needs_constants |= self.locals_named != named;
                         }
                         _ => {}
                     }
@@ -381,7 +400,7 @@ impl<'w, 'a> Walk<'w, 'a> {
         effects.globals.extend_from_slice(&callee.effects.globals);
         effects.acts |= callee.effects.acts;
         effects.calls_imports |= callee.effects.calls_imports;
-        effects.computes_offsets |= callee.effects.computes_offsets;
+        effects.needs_constants |= callee.effects.needs_constants;
         self.spend(callee.effects.cost);
         self.reach(callee.effects.depth);
         let function = &self.program.functions[id];

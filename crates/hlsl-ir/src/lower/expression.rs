@@ -223,7 +223,11 @@ impl Lowerer<'_> {
                 }
             }
         }
-        if target.is_some() { values } else { self.convert_leaves(values, &sources, ty) }
+        if target.is_some() {
+            return values;
+        }
+        let targets = self.leaf_types(ty);
+        self.convert_leaves(values, &sources, targets)
     }
 
     fn unary(&mut self, op: UnaryOp, value: Value) -> Value {

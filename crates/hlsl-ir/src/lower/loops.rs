@@ -1,8 +1,9 @@
 //! Lowers loops, and unrolls those that ask for it and those that are small.
 
 use cranelift_entity::EntityRef;
+use hlsl_sema::Version;
 use hlsl_sema::hir::{ExprId, Loop, LoopHint};
-use hlsl_syntax::Diagnostic;
+use hlsl_syntax::{Diagnostic, Span};
 
 use super::Lowerer;
 use super::effects::{Effects, LoopSummary, Name};
@@ -15,6 +16,9 @@ pub const MAX_UNROLLED_ITERATIONS: u32 = 1 << 16;
 
 /// How often it does so under a condition that is not a constant, in the hope that it becomes one.
 const MAX_UNDECIDED_ITERATIONS: u32 = 1 << 10;
+
+/// How often a loop is unrolled unasked, for the sake of what DXIL takes only as a constant.
+const MAX_NEEDED_ITERATIONS: u32 = 1 << 8;
 
 /// How many instructions a loop without an attribute may unroll to. DXC's limit is the same.
 const SMALL_LOOP_COST: u32 = 150;
@@ -37,6 +41,14 @@ pub(super) enum Unrolling {
     ByChoice,
 }
 
+/// A slot that a loop may write, and its value at the top of the loop.
+struct Carried {
+    slot: u32,
+    value: Value,
+    /// The slot's column, if the value is no phi but a constant that is taken to stay.
+    assumed: Option<(Span, u32)>,
+}
+
 impl Jumps {
     pub fn enter_switch(&mut self, end: TargetId) {
         (self.to_break, self.loop_depth) = (Some(end), None);
@@ -53,7 +65,9 @@ impl Lowerer<'_> {
                 let message =
                     "this loop cannot be unrolled, as its end is not known when compiling";
                 let help = "give it a bound with `[unroll(n)]`, or remove the attribute";
-                self.report(Diagnostic::error(source.span, message).with_help(help));
+                let is_lenient = self.program.options.version == Version::V2016;
+                let report = if is_lenient { Diagnostic::warning } else { Diagnostic::error };
+                self.report(report(source.span, message).with_help(help));
                 self.keep_loop(source, &summary.effects);
             }
             Some(LoopHint::Unroll(count)) => self.unroll(source, count, MAX_UNROLLED_ITERATIONS),
@@ -68,9 +82,10 @@ impl Lowerer<'_> {
     /// How often the loop seems to run, if that is few enough times to unroll it.
     fn small_trip_count(&mut self, source: &Loop, summary: &LoopSummary) -> Option<u32> {
         let condition = source.condition?;
+        let needs_constants = summary.effects.needs_constants;
         let limit = match source.hint {
             _ if !summary.is_counted => u32::from(!source.test_first),
-            _ if summary.effects.computes_offsets => MAX_UNDECIDED_ITERATIONS,
+            _ if needs_constants => MAX_NEEDED_ITERATIONS,
             None if !self.options.unoptimized => {
                 (SMALL_LOOP_COST / summary.effects.cost.max(2)).max(1)
             }
@@ -85,8 +100,8 @@ impl Lowerer<'_> {
                     }
                 }
                 source.step.into_iter().for_each(|step| this.evaluate(step));
-            }
-            None
+            } // Only lowering the body can tell when such a loop ends.
+            (needs_constants && !summary.is_counted).then_some(MAX_NEEDED_ITERATIONS)
         })
     }
 
@@ -95,6 +110,7 @@ impl Lowerer<'_> {
         let is_asked = matches!(source.hint, Some(LoopHint::Unroll(_)));
         let reason = if is_asked { Unrolling::AsAsked } else { Unrolling::ByChoice };
         self.state.unrolling = self.state.unrolling.max(reason);
+        let patience = if is_asked { MAX_UNDECIDED_ITERATIONS } else { MAX_NEEDED_ITERATIONS / 16 };
         self.scope(|this, end| {
             let mut undecided = 0;
             for iteration in 0.. {
@@ -120,19 +136,27 @@ impl Lowerer<'_> {
                 if this.lessons.is_new && iteration > 0 && undecided > 0 {
                     return;
                 }
-                if iteration >= limit || undecided > MAX_UNDECIDED_ITERATIONS {
-                    this.lessons.is_new |= this.lessons.rolled.insert(source.span);
-                    return;
+                if iteration >= limit || undecided > patience {
+                    return this.give_up_unrolling(source.span, is_asked);
                 }
                 this.iteration(source, end, None);
             }
         });
     }
 
+    fn give_up_unrolling(&mut self, span: Span, is_asked: bool) {
+        let lessons = &mut self.lessons;
+        if is_asked && lessons.varying.is_none() {
+            (lessons.varying, lessons.is_new) = (Some(Default::default()), true);
+        } else if !lessons.is_new || !is_asked {
+            lessons.is_new |= lessons.rolled.insert(span);
+        }
+    }
+
     fn keep_loop(&mut self, source: &Loop, effects: &Effects) {
         let end = self.open_target();
         self.b.open_loop();
-        let carried = self.carry(effects);
+        let carried = self.carry(effects, source.span);
         let test = |this: &mut Self, is_due: bool| {
             if let Some(condition) = source.condition.filter(|_| is_due) {
                 this.leave_unless(condition, end);
@@ -141,18 +165,28 @@ impl Lowerer<'_> {
         test(self, source.test_first);
         self.iteration(source, end, Some(self.b.depth()));
         test(self, !source.test_first);
-        for &(slot, phi) in &carried {
-            self.b.set_repeated(phi, self.state.flow.slots[slot as usize]);
+        for &Carried { slot, value, assumed } in &carried {
+            let next = self.state.flow.slots[slot as usize];
+            match (assumed, &mut self.lessons.varying) {
+                (None, _) => self.b.set_repeated(value, next),
+                (Some(column), Some(varying)) if next != value && self.b.is_reachable() => {
+                    varying.insert((source.span, column));
+                    // What failed may have done so only under the wrong assumption.
+                    self.lessons.rolled.clear();
+                    self.lessons.is_new = true;
+                }
+                _ => {}
+            }
         }
         self.b.terminate(Exit::Repeat);
         let body = self.b.close_block();
-        let carried = carried.into_iter().map(|(_, phi)| phi).collect();
+        let carried = carried.iter().filter(|it| it.assumed.is_none()).map(|it| it.value).collect();
         let keep = source.hint == Some(LoopHint::Loop);
         self.close_target(Some(Control::Loop { carried, body, keep, span: source.span }));
     }
 
     /// Gives a phi to each slot that the loop may write.
-    fn carry(&mut self, effects: &Effects) -> Vec<(u32, Value)> {
+    fn carry(&mut self, effects: &Effects, span: Span) -> Vec<Carried> {
         let (state, mut carried) = (&mut self.state, Vec::new());
         for (name, columns) in &effects.writes {
             let place = match *name {
@@ -163,11 +197,20 @@ impl Lowerer<'_> {
                 continue;
             };
             for column in columns.clone() {
-                for slot in state.columns[(first + column) as usize].slots() {
-                    if !state.flow.has_changed(slot) {
-                        let phi = self.b.carry(state.flow.slots[slot as usize]);
-                        state.flow.set(slot, phi);
-                        carried.push((slot, phi));
+                let column = &state.columns[(first + column) as usize];
+                let may_stay = self
+                    .lessons
+                    .varying
+                    .as_ref()
+                    .is_some_and(|it| !it.contains(&(span, column.origin)));
+                for slot in column.slots() {
+                    let value = state.flow.slots[slot as usize];
+                    if may_stay && self.b.bits(value).is_some() {
+                        carried.push(Carried { slot, value, assumed: Some(column.origin) });
+                    } else if !state.flow.has_changed(slot) {
+                        let value = self.b.carry(value);
+                        state.flow.set(slot, value);
+                        carried.push(Carried { slot, value, assumed: None });
                     }
                 }
             }

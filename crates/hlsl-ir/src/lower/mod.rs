@@ -52,6 +52,9 @@ struct Lessons {
     in_memory: FxHashSet<(Span, u32)>,
     /// The loops that cannot be unrolled.
     rolled: FxHashSet<Span>,
+    /// Set once a loop needs a bound that an outer loop only seems to change. Constants are then
+    /// taken to stay as they are in a loop, unless it is listed here with their column.
+    varying: Option<FxHashSet<(Span, (Span, u32))>>,
     /// Whether `IsHelperLane` needs to know of the discards before it.
     notes_discards: bool,
     is_new: bool,

@@ -294,18 +294,17 @@ impl Lowerer<'_> {
     }
 
     /// A constant index that is too large is undefined behaviour only if it runs, so the first element
-    /// stands in. As in DXC, it is an error under `[unroll]` and in memory that is not the thread's own.
+    /// stands in. As in DXC, it is an error in what the host supplies, and in a local under `[unroll]`.
     fn bounded_index(&mut self, place: &mut Place, index: Value, length: u32) -> Value {
         let is_vector = self.types.shape(place.ty).is_some();
         let Some(at) = self.b.known_bits(index).filter(|&at| at >= length.into()) else {
             return index;
         };
-        let is_own = matches!(place.root, Root::Variable { .. } | Root::Values(_))
-            && !self.is_group_shared(place);
+        let is_own = is_vector || matches!(place.root, Root::Variable { .. } | Root::Values(_));
         match self.state.unrolling {
             _ if matches!(place.root, Root::Buffer(_)) && !is_vector => return index,
             Unrolling::ByChoice => {}
-            Unrolling::No if is_own || is_vector => {
+            reason if is_own && reason == Unrolling::No || self.is_group_shared(place) => {
                 let message =
                     format!("the index {} is outside `{}`", at as i32, self.types.name(place.ty));
                 self.report(Diagnostic::warning(self.b.span, message).in_group("array-bounds"));

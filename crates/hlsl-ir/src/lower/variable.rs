@@ -33,7 +33,7 @@ pub(super) struct Column {
     pub storage: Storage,
     pub ty: ColumnType,
     /// Its variable's declaration, and its place in the variable.
-    origin: (Span, u32),
+    pub origin: (Span, u32),
     spills: u8,
     /// Whether it is written only where it is declared.
     is_frozen: bool,
@@ -61,10 +61,6 @@ pub(super) struct Position {
 impl Column {
     pub fn new(storage: Storage, ty: ColumnType, origin: (Span, u32)) -> Self {
         Self { storage, ty, origin, spills: 0, is_frozen: false, table: None }
-    }
-
-    pub fn declaration(&self) -> Span {
-        self.origin.0
     }
 
     pub fn slots(&self) -> Range<u32> {
