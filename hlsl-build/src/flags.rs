@@ -85,6 +85,7 @@ static FLAGS: &[Flag] = &[
     flag("rootsig-define", "MACRO", "Take the root signature from a macro", Parse(Options::set_root_signature_macro)),
     flag("force-rootsig-ver", "VERSION", "rootsig_1_0 or rootsig_1_1 [default: rootsig_1_1]", Parse(set_root_version)),
     flag("denorm", "MODE", "32-bit denormals: any, preserve or ftz", Parse(set_denormals)),
+    flag("validator-version", "VERSION", "The validator to write for: 1.6 to 1.8", Parse(set_validator)),
     flag("all-resources-bound", "", "Promise that every resource is bound", Set(|it| it.request.dxil.all_resources_bound = true)),
     flag("res-may-alias", "", "UAVs may alias other resources", Set(|it| it.request.dxil.resources_may_alias = true)),
     flag("enable-payload-qualifiers", "", "Honour payload access qualifiers", Set(|it| it.request.dxil.payload_qualifiers = Some(true))),
@@ -98,8 +99,7 @@ static FLAGS: &[Flag] = &[
 ];
 
 /// Flags of dxc's that we lack and that take the next word, which is then no file's name.
-const FOREIGN_WITH_VALUE: &[&str] =
-    &["Fd", "Fc", "Fe", "Fh", "Fre", "Frs", "Fsh", "Vn", "exports", "validator-version"];
+const FOREIGN_WITH_VALUE: &[&str] = &["Fd", "Fc", "Fe", "Fh", "Fre", "Frs", "Fsh", "Vn", "exports"];
 
 const DENORMALS: [(&str, Denormals); 3] =
     [("any", Denormals::Any), ("preserve", Denormals::Preserve), ("ftz", Denormals::FlushToZero)];
@@ -139,6 +139,13 @@ fn set_root_version(options: &mut Options, text: &str) -> Result<(), String> {
 
 fn set_denormals(options: &mut Options, text: &str) -> Result<(), String> {
     options.request.dxil.denormals = options::choose("denormal mode", text, &DENORMALS)?;
+    Ok(())
+}
+
+fn set_validator(options: &mut Options, text: &str) -> Result<(), String> {
+    let minor = hlsl_dxil::VALIDATORS.into_iter().find(|minor| text == format!("1.{minor}"));
+    let minor = minor.ok_or(format!("validator version '{text}' is not one of 1.6 to 1.8"))?;
+    options.request.dxil.validator = Some(minor);
     Ok(())
 }
 

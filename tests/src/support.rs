@@ -27,7 +27,13 @@ pub fn compile(source: &str, flags: &str) -> Vec<u8> {
 /// The error is the diagnostics as a user sees them. Panics if the validator rejects the result.
 #[track_caller]
 pub fn try_compile(source: &str, flags: &str) -> Result<Compiled, String> {
-    let compiled = compile_unjudged(source, flags)?;
+    let mut compiled = compile_unjudged(source, flags)?;
+    // No one version suits both the pinned validator and a current one where a thread group takes
+    // derivatives. DXC's own containers of version 1.6 meet the same complaint.
+    let is_too_old = |complaint: String| complaint.contains("incompatible with the shader stage");
+    if newest_model() > 6 && dxc_harness::validate(&compiled.container).is_err_and(is_too_old) {
+        compiled = compile_unjudged(source, &format!("{flags} -validator-version 1.8"))?;
+    }
     assert!(hlsl_dxil::container::is_signed(&compiled.container), "the container is not signed");
     dxc_harness::assert_valid(&compiled.container);
     Ok(compiled)

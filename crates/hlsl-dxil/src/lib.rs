@@ -19,6 +19,9 @@ use hlsl_sema::root_signature::{self, RootSignature};
 use hlsl_syntax::Diagnostic;
 pub use needs::{counters, minimum_model};
 
+/// The validator versions 1.x whose layouts can be written. The first is the default.
+pub const VALIDATORS: std::ops::RangeInclusive<u8> = 6..=8;
+
 /// Everything that goes into one container.
 #[derive(Clone, Copy)]
 pub struct Shader<'a> {
@@ -51,6 +54,9 @@ pub struct Options {
     pub denormals: Denormals,
     /// `-enable-payload-qualifiers` or `-disable-payload-qualifiers`. On from shader model 6.7.
     pub payload_qualifiers: Option<bool>,
+    /// `-validator-version`: the `x` of 1.x, within [`VALIDATORS`]. It is raised to the shader
+    /// model's own.
+    pub validator: Option<u8>,
     /// That of a library's root signature subobjects.
     pub root_signature_version: root_signature::Version,
 }

@@ -6,7 +6,7 @@ use hlsl_sema::interface::{EntryPoint, Resources};
 use hlsl_sema::types::{Handle, Scalar};
 use hlsl_sema::{Program, Stage};
 
-use crate::Shader;
+use crate::{Shader, VALIDATORS};
 
 impl<'a> Shader<'a> {
     pub(crate) fn program(&self) -> &'a Program {
@@ -20,7 +20,10 @@ impl<'a> Shader<'a> {
 
     /// The `x` of validator version 1.x, which selects the layouts of the container's parts.
     pub(crate) fn validator(&self) -> u8 {
-        self.minor().max(6)
+        // Validators from 1.8 on refuse derivatives in thread groups under an older version, and
+        // a tool that knows shader model 6.7 is most likely one of those.
+        let default = if self.minor() >= 7 { VALIDATORS.end() } else { VALIDATORS.start() };
+        self.options.validator.unwrap_or(*default).max(self.minor())
     }
 
     pub(crate) fn is_library(&self) -> bool {

@@ -91,7 +91,7 @@ impl<'a> Run<'a> {
         let targets = targets::select(&program, self.request);
         self.is_header = targets.as_ref().is_ok_and(Vec::is_empty);
         let has_lost_declarations = tree.incomplete || diagnostics.iter().any(Diagnostic::is_error);
-self.diagnostics.extend(diagnostics);
+        self.diagnostics.extend(diagnostics);
         let targets = targets.unwrap_or_else(|error| {
             // An entry point that seems to be missing may be one that could not be read.
             if error.span.is_some() || !has_lost_declarations {

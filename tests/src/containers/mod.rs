@@ -9,12 +9,15 @@ mod views;
 
 use crate::support::*;
 
-/// Ours and DXC's, in the layout of the validator version that we write.
+/// Ours and DXC's, for the same version of the validator.
 #[track_caller]
 fn both(source: &str, flags: &str) -> [Vec<u8>; 2] {
-    let model = flags.split("_6_").nth(1).and_then(|rest| rest[..1].parse::<u8>().ok());
-    let validator = model.expect("the flags name a target").max(6);
-    [compile(source, flags), dxc(source, &format!("{flags} -validator-version 1.{validator}"))]
+    let ours = compile(source, flags);
+    let assembly = disassemble(&ours);
+    let node = assembly.split("!dx.valver = !{").nth(1).and_then(|rest| rest.split('}').next());
+    let version = format!("\n{} = !{{i32 1, i32 ", node.expect("it states a version"));
+    let minor = &assembly.split(&version).nth(1).expect("the node is listed")[..1];
+    [ours, dxc(source, &format!("{flags} -validator-version 1.{minor}"))]
 }
 
 /// Compares the interface and the features that the shader asks of the device. Gives our assembly.
@@ -44,6 +47,9 @@ fn from_model(first: u8, source: &str, stage: &str) -> String {
         (first..=newest_model()).map(|minor| like_dxc(source, &format!("-T {stage}_6_{minor}")));
     let assembly = all.next().expect("the validator knows the first");
     all.for_each(drop);
+    if newest_model() > 6 {
+        like_dxc(source, &format!("-T {stage}_6_{first} -validator-version 1.8"));
+    }
     assembly
 }
 

@@ -47,8 +47,10 @@ fn samplers_of_the_wrong_kind() {
 }
 
 #[test]
-fn gathering_wide_texels() {
-    let source = "Texture2D<double2> wide; SamplerState filter; float4 main(float2 at : AT) : SV_Target {
+fn gathering_from_the_wrong_texels() {
+    in_pixel_shader("a = map.GatherRaw(filter, a.xy);", "`GatherRaw` needs");
+    let source =
+        "Texture2D<double2> wide; SamplerState filter; float4 main(float2 at : AT) : SV_Target {
         return wide.Gather(filter, at); // error
         }";
     assert_rejected(source, "-T ps_6_0", "64-bit");

@@ -136,7 +136,12 @@ impl Generator<'_> {
 
     fn choice(&mut self, random: &mut Rng, ty: Numeric, depth: u32) -> Value {
         let shape = if random.bool() { ty.1 } else { Shape::Single };
-        let condition = self.value(random, Numeric(Scalar::Bool, shape), depth);
+        let mut condition = self.value(random, Numeric(Scalar::Bool, shape), depth);
+        // In HLSL 2018 DXC skips an arm whenever its front end happens to know the condition.
+        if !self.is_2021 {
+            let never = Value::stored("(lane > 99)", Numeric(Scalar::Bool, Shape::Single));
+            condition = condition.binary("!=", &never, condition.ty, Range::UNIT);
+        }
         let [yes, no] = [(); 2].map(|()| match one_in(random, 3) {
             true => self.traced(random, ty, depth),
             false => self.value(random, ty, depth),

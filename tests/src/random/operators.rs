@@ -64,7 +64,11 @@ impl Generator<'_> {
             operator @ ("<<" | ">>") => {
                 // The count is taken modulo the width, which a bare literal would not have.
                 let value = self.within(random, ty, Range::ANY, depth).cast(ty);
-                let count = self.value(random, ty, depth);
+                let mut count = self.value(random, ty, depth);
+                // DXC forgets that for matrices.
+                if matches!(ty.1, Shape::Matrix(..)) {
+                    count = count.binary("&", &Value::number(ty.0, 31.0), ty, Range::INTEGER);
+                }
                 let range = if operator == "<<" { Range::INTEGER } else { value.range };
                 value.binary(operator, &count, ty, range)
             }

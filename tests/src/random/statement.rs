@@ -95,7 +95,7 @@ impl Generator<'_> {
     /// Most often one that differs between threads.
     fn condition(&mut self, random: &mut Rng) -> String {
         let ty = Numeric(Scalar::Bool, Shape::Single);
-        match random.u32(..4) {
+        let text = match random.u32(..4) {
             0 => format!(
                 "input[lane].{} & {}",
                 one_of(random, &["x", "y", "z", "w"]),
@@ -103,7 +103,9 @@ impl Generator<'_> {
             ),
             1 => self.value(random, ty, EXPRESSION_DEPTH).text,
             _ => self.operation(random, ty, 1).text,
-        }
+        };
+        // In HLSL 2018 DXC skips an arm of a `?:` that an `if` tests directly.
+        if text.contains('?') && !self.is_2021 { format!("(bool)({text})") } else { text }
     }
 
     fn declaration(&mut self, random: &mut Rng) {
@@ -132,7 +134,10 @@ impl Generator<'_> {
     fn assignment(&mut self, random: &mut Rng) {
         let Some(Place { text, ty }) = self.target(random, false) else { return };
         let value = self.argument(random, &ty, EXPRESSION_DEPTH);
-        self.line(format!("{text} = {value};"));
+        // DXC never finishes copying a static struct or array to itself.
+        if text != value {
+            self.line(format!("{text} = {value};"));
+        }
     }
 
     /// What cannot wrap is brought back into range by a second statement.

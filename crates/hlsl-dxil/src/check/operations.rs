@@ -4,6 +4,7 @@ use hlsl_ir::op::{Lanes, Op, Prim};
 use hlsl_ir::{Kind, Type, Value};
 use hlsl_sema::Stage;
 use hlsl_sema::interface::{Domain, Interpolation, Primitive, StageAttributes, SystemValue};
+use hlsl_sema::types::{Scalar, TypeId};
 use hlsl_syntax::Diagnostic;
 use rustc_hash::FxHashMap;
 
@@ -105,8 +106,20 @@ impl Checker<'_> {
         }
     }
 
+    fn texel(&self, facts: &Facts, texture: Value) -> Option<TypeId> {
+        self.shader.handle_type(facts.function, texture)?.contained
+    }
+
+    fn has_raw_texels(&self, facts: &Facts, texture: Value) -> bool {
+        let types = &self.shader.program().types;
+        self.texel(facts, texture).is_none_or(|texel| {
+            matches!(types.scalar(texel), Some(Scalar::UInt16 | Scalar::UInt | Scalar::UInt64))
+                && types.leaf_count(texel) == 1
+        })
+    }
+
     fn has_wide_texels(&self, facts: &Facts, texture: Value) -> bool {
-        let texel = self.shader.handle_type(facts.function, texture).and_then(|it| it.contained);
+        let texel = self.texel(facts, texture);
         let scalar = texel.and_then(|texel| self.shader.program().types.scalar(texel));
         scalar.is_some_and(|scalar| scalar.bits() == 64)
     }
@@ -159,6 +172,9 @@ impl Checker<'_> {
             }
             TextureGather | TextureGatherCmp if self.has_wide_texels(facts, operands[0]) => {
                 "a texture of 64-bit numbers cannot be gathered from".into()
+            }
+            TextureGatherRaw if !self.has_raw_texels(facts, operands[0]) => {
+                "`GatherRaw` needs a texture of `uint16_t`, `uint` or `uint64_t`".into()
             }
             CBufferLoadLegacy => {
                 let Kind::Handle { resource, .. } = function[operands[0]].kind else { return };

@@ -240,8 +240,9 @@ fn instance_name(types: &Types, template: &str, handle: &Handle, element: Source
     let argument = match types[element] {
         Type::Scalar(each) => scalar(each).into(),
         Type::Vector(each, length) => format!("vector<{}, {length}>", scalar(each)),
-        Type::Matrix { scalar: each, rows, columns, .. } => {
-            format!("matrix<{}, {rows}, {columns}>", scalar(each))
+        Type::Matrix { scalar: each, rows, columns, row_major } => {
+            let order = if row_major { "row_major " } else { "" };
+            format!("{order}matrix<{}, {rows}, {columns}>", scalar(each))
         }
         _ => types.name(element),
     };

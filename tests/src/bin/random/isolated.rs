@@ -9,7 +9,7 @@ use hlsl_tests::support::try_dxc;
 
 /// The argument that makes this program the child.
 pub const COMMAND: &str = "serve-dxc";
-const PATIENCE: Duration = Duration::from_secs(5);
+const PATIENCE: Duration = Duration::from_secs(3);
 
 #[derive(Default)]
 pub struct Dxc(Option<Child>);
