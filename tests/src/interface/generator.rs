@@ -303,6 +303,7 @@ impl Writer<'_> {
 
     fn resource_struct(&mut self) {
         let base = self.resource_structs.last().cloned().filter(|_| self.one_in(4));
+        let mut is_first = true;
         let fields = (0..self.rng.u8(1..4)).map(|_| {
             let element = if !self.resource_structs.is_empty() && self.one_in(3) {
                 self.pick(&self.resource_structs.clone())
@@ -312,7 +313,10 @@ impl Writer<'_> {
                 // DXC sometimes gives a structured buffer room among the numbers.
                 Shape::resource(self.pick(&RESOURCES[1..]))
             };
-            (self.maybe_array(element), String::new())
+            let shape = self.maybe_array(element.clone());
+            // DXC loses a base that holds nothing but arrays of two dimensions, or crashes on it.
+            let is_risky = std::mem::take(&mut is_first) && shape.after.contains("][");
+            (if is_risky { element } else { shape }, String::new())
         });
         let fields = fields.collect();
         let shape = self.define(base, fields);
