@@ -1,7 +1,7 @@
 //! Offsets in constant and structured buffers.
 
-use super::{IDLE, assert_complaints, offsets};
-use crate::support::assert_rejected;
+use super::{IDLE, assert_complaints, build, complaints, generated, offsets, project};
+use crate::support::{assert_rejected, assert_same_interface};
 
 fn layout(declarations: &str) -> String {
     offsets(&format!("{declarations}\n{IDLE}"), "B")
@@ -73,6 +73,21 @@ fn packoffset_is_checked() {
             &["error at packoffset(c0): packoffset is only allowed in a constant buffer"],
         ),
     ]);
+}
+
+#[test]
+fn constants_may_alias_where_dxc_lets_them() {
+    for (declarations, annotation) in [
+        ("cbuffer B { float4 a : packoffset(c1); uint b : packoffset(c1); }", "packoffset"),
+        ("float4 a : register(c1); uint b : register(c1);", "register"),
+    ] {
+        let source = format!("{declarations} float4 PSMain() : SV_Target {{ return a + b; }}");
+        let warning = format!("warning at b: {annotation} overlap between 'a', 'b'");
+        assert_eq!(complaints(&source, "-T ps_6_0 -E PSMain"), [warning]);
+        assert_same_interface(&source, "-T ps_6_0 -E PSMain");
+        let rust = generated(&build(&source, &project()).unwrap());
+        assert!(rust.contains("pub a: [f32; 4]") && !rust.contains("pub b: u32"), "{rust}");
+    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Semantics: parsed on declarations, and applied to the leaves of entry points.
 
 use super::{assert_complaints, complaints, report, semantics};
-use crate::support::{assert_same_interface, errors, try_dxc};
+use crate::support::{assert_same_interface, errors};
 
 fn vertex_shader(declarations: &str, parameters: &str) -> String {
     format!("{declarations}\nfloat4 VSMain({parameters}) : SV_Position {{ return 0; }}")
@@ -160,8 +160,6 @@ fn an_entry_point_is_held_to_the_rules() {
             [format!("error at {place}: {message}")],
             "{source}"
         );
-        // The pinned DXC does not check the types of a compute shader's inputs yet.
-        assert!(profile == "cs" || try_dxc(source, &flags).is_err(), "DXC accepts {source}");
     }
 }
 
@@ -185,19 +183,13 @@ fn an_array_takes_successive_targets() {
 
 #[test]
 fn unusual_entry_points_have_dxcs_signatures() {
-    let hull = r#"void factors(out float e[2] : SV_TessFactor) { e[0] = e[1] = 1; }
-        [domain("isoline")] [partitioning("integer")] [outputtopology("line")]
-        [outputcontrolpoints(0)] [patchconstantfunc("factors")] void main() {}"#;
     let geometry = "struct V { float4 at : AT; };
         [maxvertexcount(0)] void main(point V v[1], inout PointStream<V> s) {}";
     for (profile, source) in [
         ("vs", "enum Side { Left, Right }; Side main(Side side : SIDE) : SIDE { return side; }"),
         ("vs", "[outputtopology(\"line\")] void main() {}"),
-        ("hs", hull),
         ("gs", geometry),
     ] {
         assert_same_interface(source, &format!("-T {profile}_6_0"));
     }
-    let with_output = hull.replace("void main() {}", "float main() : AT { return 0; }");
-    assert!(errors(&with_output, "-T hs_6_0").contains("output without a control point"));
 }

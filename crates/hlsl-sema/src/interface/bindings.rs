@@ -196,15 +196,13 @@ fn check_contents(resources: &Resources, id: ResourceId) -> Option<Diagnostic> {
         ResourceKind::StructuredBuffer => ("an element of structured buffer", MAX_STRIDE),
         _ => return None,
     };
-    if size > limit {
+    (size > limit).then(|| {
         let name = resources.name(id);
-        let message = format!("{what} {name} has {size} bytes, but Direct3D allows {limit}");
-        return Some(Diagnostic::error(*span, message));
-    }
-    let (earlier, later) = resources.block(id)?.overlap?;
-    let [earlier, later] = [earlier, later].map(|global| &resources.program.globals[global]);
-    let message = format!("'{}' overlaps '{}' in {}", later.name, earlier.name, resources.name(id));
-    Some(Diagnostic::error(later.span, message).with_label(earlier.span, "declared here"))
+        Diagnostic::error(
+            *span,
+            format!("{what} {name} has {size} bytes, but Direct3D allows {limit}"),
+        )
+    })
 }
 
 /// DXC lists plain globals as they are declared. It finds the resources within structs and buffers

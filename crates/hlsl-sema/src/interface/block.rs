@@ -13,8 +13,15 @@ pub struct BlockLayout {
     pub members: Vec<(GlobalId, u32)>,
     /// The end of the last one.
     pub size: u32,
-    /// Two members that annotations put on the same bytes. No shader may use such a block.
-    pub overlap: Option<(GlobalId, GlobalId)>,
+    pub(super) overlaps: Vec<Overlap>,
+}
+
+/// Two members that annotations put on the same bytes. The first starts no later than the second.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Overlap {
+    pub first: GlobalId,
+    pub second: GlobalId,
+    pub start_together: bool,
 }
 
 struct Member {
@@ -43,16 +50,16 @@ impl BlockLayout {
             })
         });
         let mut members: Vec<_> = members.collect();
-        let mut overlap = find_overlap(&members);
-        if overlap.is_some() {
-            // Only DXC reads a resource's register as a row too, and it rejects the outcome here.
+        let mut overlaps = find_overlaps(&members);
+        if !overlaps.is_empty() {
+            // DXC reads a resource's register as a row too, but nobody means that to alias numbers.
             for member in &mut members {
                 let global = &program.globals[member.id];
                 if types.contains_resource(global.ty) && global.storage == Storage::Uniform(None) {
                     member.offset = register_offset(global, |letter| letter == 'c');
                 }
             }
-            overlap = find_overlap(&members);
+            overlaps = find_overlaps(&members);
         }
 
         let mut cursor = Cursor {
@@ -67,7 +74,7 @@ impl BlockLayout {
                 placed.push((id, offset));
             }
         }
-        Self { members: placed, size: cursor.end, overlap }
+        Self { members: placed, size: cursor.end, overlaps }
     }
 }
 
@@ -123,10 +130,15 @@ fn register_offset(global: &Global, counts: impl Fn(char) -> bool) -> Option<u32
     Some(slot.number.unwrap_or(0).saturating_mul(ROW))
 }
 
-fn find_overlap(members: &[Member]) -> Option<(GlobalId, GlobalId)> {
+fn find_overlaps(members: &[Member]) -> Vec<Overlap> {
     let mut pinned: Vec<_> =
         members.iter().filter(|it| it.offset.is_some() && it.size > 0).collect();
     pinned.sort_by_key(|member| member.offset);
-    let [a, b] = pinned.array_windows().find(|[low, high]| low.end() > high.offset)?;
-    Some((a.id.min(b.id), a.id.max(b.id)))
+    let pairs = pinned.array_windows().filter(|[low, high]| low.end() > high.offset);
+    let overlap = |[low, high]: &[&Member; 2]| Overlap {
+        first: low.id,
+        second: high.id,
+        start_together: low.offset == high.offset,
+    };
+    pairs.map(overlap).collect()
 }

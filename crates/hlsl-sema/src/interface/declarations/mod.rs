@@ -26,6 +26,7 @@ pub fn check_declarations(program: &Program) -> Vec<Diagnostic> {
     for global in program.globals.values() {
         check.global(global);
     }
+    check.in_group(REGISTERS, Check::loose_overlaps);
     for buffer in program.buffers.values() {
         check.in_group(REGISTERS, |check| check.buffer_registers(buffer));
         check.in_group("mix-packoffset", |check| check.buffer_pack_offsets(buffer));

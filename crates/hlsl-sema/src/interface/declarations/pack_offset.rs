@@ -1,10 +1,10 @@
-//! Where `packoffset` may stand, and what it may say.
+//! Where `packoffset` may stand, what it may say, and which constants annotations make overlap.
 
 use hlsl_syntax::Diagnostic;
 
 use super::Check;
-use crate::hir::{Annotations, Buffer, Global, PackOffset};
-use crate::interface::block::is_data;
+use crate::hir::{Annotations, Buffer, Global, GlobalId, PackOffset, Storage};
+use crate::interface::block::{Overlap, is_data};
 use crate::interface::{BlockLayout, Packing};
 use crate::types::Type;
 
@@ -30,25 +30,49 @@ impl Check<'_> {
         let errors_before = self.diagnostics.len();
         pinned.for_each(|(member, place)| self.pack_offset(member, place));
 
-        let overlap = BlockLayout::new(program, &self.layouts, &buffer.members).overlap;
-        if let Some((earlier, later)) = overlap.filter(|_| self.diagnostics.len() == errors_before)
-        {
-            let (earlier, later) = (&program.globals[earlier], &program.globals[later]);
-            let message =
-                format!("packoffset overlap between '{}', '{}'", earlier.name, later.name);
-            let size = self.layouts.size(earlier.ty, Packing::Rows);
-            let label = format!("'{}' takes {size} bytes", earlier.name);
-            self.diagnostics
-                .push(Diagnostic::error(later.span, message).with_label(earlier.span, label));
-        }
         let mut loose = members.filter(|it| it.annotations.pack_offset.is_none());
-        if let Some(loose) = loose.find(|it| is_data(&program.types, it.ty)) {
+        let loose = loose.find(|it| is_data(&program.types, it.ty));
+        if self.diagnostics.len() == errors_before {
+            // DXC lets members alias that start together, and checks nothing in a mixed buffer.
+            self.overlaps("packoffset", &buffer.members, |it| {
+                loose.is_none() && !it.start_together
+            });
+        }
+        if let Some(loose) = loose {
             let message = "cannot mix packoffset elements with nonpackoffset elements in a cbuffer";
             let note = format!(
                 "'{}' is placed after the highest member that has a packoffset",
                 loose.name
             );
             self.diagnostics.push(Diagnostic::warning(loose.span, message).with_note(note));
+        }
+    }
+
+    pub(super) fn loose_overlaps(&mut self) {
+        let globals = &self.program.globals;
+        let loose = globals.keys().filter(|&id| globals[id].storage == Storage::Uniform(None));
+        self.overlaps("register", &loose.collect::<Vec<_>>(), |_| false);
+    }
+
+    fn overlaps(
+        &mut self,
+        annotation: &str,
+        members: &[GlobalId],
+        is_error: impl Fn(&Overlap) -> bool,
+    ) {
+        for overlap in BlockLayout::new(self.program, &self.layouts, members).overlaps {
+            let [first, second] =
+                [overlap.first, overlap.second].map(|id| &self.program.globals[id]);
+            let message =
+                format!("{annotation} overlap between '{}', '{}'", first.name, second.name);
+            let report = match is_error(&overlap) {
+                true => Diagnostic::error(second.span, message),
+                false => Diagnostic::warning(second.span, message)
+                    .with_note(format!("the generated Rust has no field for '{}'", second.name)),
+            };
+            let size = self.layouts.size(first.ty, Packing::Rows);
+            let label = format!("'{}' takes {size} bytes", first.name);
+            self.diagnostics.push(report.with_label(first.span, label));
         }
     }
 

@@ -121,7 +121,7 @@ impl Builder<'_> {
             "maxvertexcount" => self.attributes.max_vertices = self.count(attribute, 0..=1024),
             "instance" => self.attributes.instances = self.count(attribute, 1..=32),
             "outputcontrolpoints" => {
-                self.attributes.output_control_points = self.count(attribute, 0..=32)
+                self.attributes.output_control_points = self.count(attribute, 1..=32)
             }
             "domain" => self.attributes.domain = self.choice(attribute, &DOMAINS),
             "partitioning" => self.attributes.partitioning = self.choice(attribute, &PARTITIONINGS),

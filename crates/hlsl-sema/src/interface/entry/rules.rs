@@ -136,9 +136,6 @@ impl Builder<'_> {
                 numbers(outputs) * attributes.max_vertices,
                 1024,
             )],
-            Stage::Hull if attributes.output_control_points == 0 => {
-                vec![("numbers of output without a control point", numbers(outputs), 0)]
-            }
             Stage::Hull => vec![(
                 "numbers in all its output control points",
                 numbers(outputs) * attributes.output_control_points,
