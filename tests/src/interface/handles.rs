@@ -52,6 +52,26 @@ fn a_users_handle_is_bound_like_a_built_in() {
 }
 
 #[test]
+fn a_users_resource_may_have_a_counter_handle_and_methods() {
+    const RAW: &str = "__hlsl_resource_t [[hlsl::resource_class(UAV)]] [[hlsl::raw_buffer]] [[hlsl::contained_type(int)]]";
+    let declarations = format!(
+        "struct Counted {{ {RAW} items; {RAW} [[hlsl::is_counter]] counter; }};
+        struct [[hlsl::texture_dimension(3)]] Volume {{ {SRV} texels; int depth() {{ return 8; }} }};"
+    );
+    assert_eq!(
+        handle(&format!("{declarations} Volume volume;")),
+        "SRV contained(float) dimension(3D)"
+    );
+    let variables = "Counted a : register(u0), b; Volume c : register(t2, space1);";
+    let source = format!("{declarations} {variables}\n{IDLE}");
+    assert_eq!(project_registers(&source), "a=u0 b=u1 c=t2,space1");
+    assert_complaints(&[(
+        &format!("{declarations} Volume a : register(u0);"),
+        &["error at u0: binding type 'u' only applies to UAV resources"],
+    )]);
+}
+
+#[test]
 fn handle_attributes_are_checked() {
     assert_complaints(&[
         (

@@ -6,7 +6,7 @@ use super::Check;
 use crate::hir::{Annotations, Buffer, Global, Register, RegisterSlot, Storage};
 use crate::interface::block::holds_numbers;
 use crate::interface::registers::UNASSIGNED;
-use crate::interface::resources::register_counts;
+use crate::interface::resources::{own_handle, register_counts};
 use crate::types::{Handle, ResourceClass, Type};
 
 impl Check<'_> {
@@ -72,7 +72,10 @@ impl Check<'_> {
             }
             match (element, register.slot) {
                 (Type::Resource(handle), Some(slot)) => self.on_resource(slot, &handle, counts),
-                (Type::Struct(_), Some(slot)) => self.on_struct(slot, global, counts),
+                (Type::Struct(_), Some(slot)) => match own_handle(types, global.ty) {
+                    Some(handle) => self.on_resource(slot, handle, counts),
+                    None => self.on_struct(slot, global, counts),
+                },
                 (Type::Error, _) | (Type::Resource(_) | Type::Struct(_), None) => {}
                 (Type::Object(_) | Type::String, _) => {
                     self.warn(register.span, "this type takes no register")

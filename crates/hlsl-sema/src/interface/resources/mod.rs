@@ -10,7 +10,7 @@ use hlsl_syntax::Span;
 use super::{BlockLayout, Layouts, Packing};
 use crate::Program;
 use crate::hir::{BufferId, GlobalId, Storage, qualified_name};
-use crate::types::{Handle, ResourceKind, Type, TypeId};
+use crate::types::{Handle, ResourceKind, Type, TypeId, Types};
 pub(super) use collect::{MAX_MEMBERS, bound_members, register_counts};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -127,9 +127,10 @@ impl Resources<'_> {
             name += &match step {
                 Step::Index(index) => format!(".{index}"),
                 Step::Field(index) => {
+                    let is_handle = index == 0 && own_handle(types, ty).is_some();
                     let field = &types.fields(types.innermost(ty))[index as usize];
                     ty = field.ty;
-                    format!(".{}", field.name)
+                    if is_handle { String::new() } else { format!(".{}", field.name) }
                 }
             };
         }
@@ -212,4 +213,11 @@ impl Resources<'_> {
             Some(_) => None,
         }
     }
+}
+
+/// The handle of a user's resource that has more to it than that, or of an array of such.
+pub(super) fn own_handle(types: &Types, ty: TypeId) -> Option<&Handle> {
+    let Type::Struct(id) = types[types.innermost(ty)] else { return None };
+    let definition = &types.structs[id];
+    types.handle(definition.fields.first().filter(|_| definition.is_resource)?.ty)
 }
