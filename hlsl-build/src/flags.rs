@@ -69,6 +69,7 @@ static FLAGS: &[Flag] = &[
     flag("MD", "", "Write the dependencies too, as a Make rule", Output(|to, _| to.dependencies = true)),
     flag("MF", "FILE", "Where they go [default: the output's stem and .d]", Output(|to, path| to.dependency_file = Some(path))),
     flag("HV", "YEAR", "The language: 2016, 2017, 2018, 2021 or 202x [default: 2021]", Parse(Options::set_language)),
+    flag("flegacy-macro-expansion", "", "Expand the operands of ## before pasting, as FXC does", Set(|it| it.legacy_macros = true)),
     flag("Od", "", "Tell the driver not to optimise", Set(|it| it.request.dxil.unoptimized = true)),
     flag("O0", "", "", Set(optimize)),
     flag("O1", "", "", Set(optimize)),
@@ -279,6 +280,7 @@ pub fn spell(options: &Options, with_macros: bool) -> Vec<String> {
     let (language, dxil) = (&request.language, &request.dxil);
     let switches = [
         ("-Od", dxil.unoptimized),
+        ("-flegacy-macro-expansion", options.legacy_macros),
         ("-Zpr", language.row_major),
         ("-Gis", dxil.ieee_strict),
         ("-WX", warnings.deny),
@@ -344,7 +346,7 @@ mod tests {
         let line = "-Od -Zpr -Gis -WX -no-warnings -enable-16bit-types -all-resources-bound \
                     -res-may-alias -disable-payload-qualifiers -Qstrip_reflect -Qstrip_rootsignature \
                     -Wno-conversion -HV 2018 -auto-binding-space 3 -rootsig-define RS \
-                    -force-rootsig-ver rootsig_1_0 -denorm ftz -I inc -D A=1";
+                    -force-rootsig-ver rootsig_1_0 -denorm ftz -flegacy-macro-expansion -I inc -D A=1";
         let options = read(line).unwrap().0;
         assert_eq!(read(&spell(&options, true).join(" ")).unwrap().0, options);
     }

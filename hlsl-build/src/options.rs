@@ -24,6 +24,8 @@ pub struct Options {
     pub include_dirs: Vec<PathBuf>,
     pub defines: Vec<(String, String)>,
     pub root_signature_macro: Option<String>,
+    /// `-flegacy-macro-expansion`
+    pub legacy_macros: bool,
     pub warnings: Warnings,
 }
 

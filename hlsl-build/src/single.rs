@@ -119,7 +119,7 @@ fn run(input: &Path, paths: &Paths, options: &Options, output: &mut CommandOutpu
 pub fn inspect(words: &[String], json: bool) -> CommandOutput {
     let mut output = CommandOutput::default();
     let outcome = command_line(words, &mut Options::default()).and_then(|(input, _)| {
-        let mut options = package_options(&input)?;
+        let mut options = report::catch_panic(&input, || package_options(&input))??;
         command_line(words, &mut options)?;
         options.name_file(&input);
         guarded(&input, || {
@@ -204,7 +204,7 @@ pub fn preprocess(
         enable_16bit_types: request.language.native_16bit,
         stage: request.stage.unwrap_or(Stage::Library) as u32,
         shader_model: (6, request.model.map_or(0, |model| model.minor.into())),
-        legacy_macro_expansion: false,
+        legacy_macro_expansion: options.legacy_macros,
         root_signature_macro: options.root_signature_macro.clone(),
     };
     hlsl_syntax::preprocess(session, files, path, &options)

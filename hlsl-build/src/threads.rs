@@ -21,7 +21,10 @@ enum Signal {
 }
 
 impl Threads {
-    pub fn new(count: usize, jobserver: Option<Client>) -> Self {
+    /// Without a `count`, there is one for each processor.
+    pub fn new(count: Option<usize>, jobserver: Option<Client>) -> Self {
+        let count =
+            count.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
         Self { count: count.max(1), jobserver, pool: OnceLock::new() }
     }
 
@@ -107,7 +110,7 @@ mod tests {
             let client = Client::new(tokens).unwrap();
             let (running, most) = (AtomicUsize::new(0), AtomicUsize::new(0));
             let items: Vec<usize> = (0..40).collect();
-            let doubled = Threads::new(8, Some(client.clone())).map(&items, |item| {
+            let doubled = Threads::new(Some(8), Some(client.clone())).map(&items, |item| {
                 most.fetch_max(running.fetch_add(1, Ordering::SeqCst) + 1, Ordering::SeqCst);
                 std::thread::sleep(Duration::from_millis(1));
                 running.fetch_sub(1, Ordering::SeqCst);

@@ -71,3 +71,12 @@ fn inspect_uses_the_packages_settings() {
         assert!(data.to_string().contains("\"result\""));
     }
 }
+
+#[test]
+fn pasting_can_follow_fxc() {
+    let project = Project::bare().with("a.hlsl", "#define N 3\n#define AT(n) u##n\nAT(N)");
+    for (flag, pasted) in [("", "uN"), ("-flegacy-macro-expansion", "u3")] {
+        project.run(&format!("compile -P a.hlsl {flag}"));
+        assert!(project.read("a.i").contains(pasted));
+    }
+}

@@ -111,6 +111,7 @@ fn variants_share_one_numbering() {
     let used: Vec<_> =
         project.containers().iter().map(|it| registers(&project.outputs()[it])).collect();
     assert_eq!(used, ["u1", "u1"]);
+    project.run("inspect a.hlsl").prints("u1");
     project.build(0);
 }
 

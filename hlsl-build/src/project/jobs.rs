@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use hlsl_bindgen::Locations;
 use hlsl_bindgen::wire::Wire;
+use hlsl_sema::interface::Claims;
 use hlsl_sema::{CheckCache, Stage};
 use hlsl_syntax::{Preprocessed, Report, Session};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -241,14 +242,9 @@ impl Jobs<'_> {
 
 /// The numbering that a module's variants share, if they need one.
 fn numbering(module: &Module, results: &[Done]) -> Option<Numbering> {
-    let request = &module.options.request;
     let has_errors = results.iter().flat_map(|done| &done.reports).any(Report::is_error);
-    if results.len() == 1 || request.numbering != Numbering::Stable || has_errors {
-        return None;
-    }
-    let mut seen = FxHashSet::default();
-    let claims = results.iter().map(|done| &done.unit.claims).filter(|it| seen.insert(*it));
-    Some(Numbering::of_variants(&claims.collect::<Vec<_>>(), request.auto_binding_space))
+    let claims = results.iter().map(|done| &done.unit.claims);
+    (module.shares_numbering() && !has_errors).then(|| module.numbering(claims))
 }
 
 fn record(module: &Module, results: Vec<Done>, gathered: Gathered) -> Record {
@@ -298,6 +294,17 @@ impl Module {
             options.defines.push((name.to_owned(), value));
         }
         options
+    }
+
+    pub fn shares_numbering(&self) -> bool {
+        self.variants.choices.len() > 1 && self.options.request.numbering == Numbering::Stable
+    }
+
+    /// The registers of all variants, from what each claims alone.
+    pub fn numbering<'a>(&self, claims: impl Iterator<Item = &'a Claims>) -> Numbering {
+        let mut seen = FxHashSet::default();
+        let distinct: Vec<&Claims> = claims.filter(|claims| seen.insert(*claims)).collect();
+        Numbering::of_variants(&distinct, self.options.request.auto_binding_space)
     }
 
     /// Where to show what is wrong with the module as a whole.

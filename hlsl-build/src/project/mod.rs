@@ -11,6 +11,7 @@ mod outputs;
 mod units;
 
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock};
 
 pub use discover::Module;
 use hlsl_syntax::{Report, Session};
@@ -21,6 +22,7 @@ use crate::cache::Store;
 use crate::config::Config;
 use crate::options::Options;
 use crate::threads::Threads;
+use crate::{Disk, lock, pipeline, single};
 
 /// What is done with a package's outputs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -118,8 +120,7 @@ impl Compiler {
         // started with, and nothing here closes them. Ones that are not pipes are refused.
         #[allow(unsafe_code)]
         let jobserver = unsafe { jobserver::Client::from_env_ext(true) }.client.ok();
-        let processors = || std::thread::available_parallelism().map_or(1, usize::from);
-        let threads = Threads::new(jobs.unwrap_or_else(processors), jobserver);
+        let threads = Threads::new(jobs, jobserver);
         Self { threads, store, session: Session::default(), memories: FxHashMap::default() }
     }
 
@@ -148,11 +149,29 @@ impl Compiler {
     }
 }
 
-/// The options of a file's default variant, if it is one of the package's.
+/// The options of a file's default variant, with the registers that a build gives it. `None` if the
+/// file is nothing to the package.
 pub fn options_of(config: &Config, root: &Path, file: &Path) -> Option<Options> {
     let real = file.canonicalize().ok()?;
     let modules = discover::discover(config, root, &[], &Default::default()).modules;
-    let module = modules.iter().find(|it| it.path.canonicalize().is_ok_and(|it| it == real));
-    let own = || file.starts_with(root).then(|| config.settings.options.clone());
-    module.map(|module| module.variant_options(0)).or_else(own)
+    let Some(module) = modules.iter().find(|it| it.path.canonicalize().is_ok_and(|it| it == real))
+    else {
+        return file.starts_with(root).then(|| config.settings.options.clone());
+    };
+    let mut options = module.variant_options(0);
+    if module.shares_numbering() {
+        let (session, checked, seen) =
+            (Session::default(), Default::default(), Mutex::new(FxHashMap::default()));
+        let variants: Vec<usize> = (0..module.variants.choices.len()).collect();
+        let claims = Threads::new(None, None).map(&variants, |&variant| {
+            let options = module.variant_options(variant);
+            let source = single::preprocess(&session, &Disk, &module.path, &options);
+            let slot: Arc<OnceLock<_>> =
+                Arc::clone(lock(&seen).entry(source.token_hash()).or_default());
+            let compile = || pipeline::compile(&source, &options.request, &checked).claims;
+            (!source.has_errors()).then(|| slot.get_or_init(compile).clone())
+        });
+        options.request.numbering = module.numbering(claims.iter().flatten());
+    }
+    Some(options)
 }
