@@ -115,6 +115,12 @@ impl Parser<'_> {
         let (start, first) = (self.position, self.here());
         let (name, owner) = match (conversion, self.symbol()) {
             (Some(name), _) => (Some(Self::simple_path(name)), None),
+            _ if self.is_name_in_parentheses(self.position) => {
+                self.position += 1;
+                let name = self.bump();
+                self.position += 1;
+                (Some(Self::simple_path(name)), None)
+            }
             (_, sym::L_PAREN) if context == Context::Member => {
                 return Err(self.unsupported("constructors are"));
             }
@@ -154,6 +160,15 @@ impl Parser<'_> {
             }
         }
         Ok(is_function)
+    }
+
+    /// As in `float (x) = 1;`, which macros write.
+    pub fn is_name_in_parentheses(&mut self, index: usize) -> bool {
+        let name = self.token_at(index + 1);
+        self.token_at(index).symbol == sym::L_PAREN
+            && name.is_name()
+            && self.token_at(index + 2).symbol == sym::R_PAREN
+            && !self.names.find(name.symbol).is_type()
     }
 
     fn declare(&mut self, name: Symbol, alias: Option<Meaning>, is_function: bool) {

@@ -44,7 +44,7 @@ pub(super) struct Phrase {
     outer_height: usize,
 }
 
-const LOOKAHEAD: usize = 4;
+const LOOKAHEAD: usize = 5;
 
 impl<'a> Parser<'a> {
     pub fn new(

@@ -40,11 +40,8 @@ impl Parser<'_> {
                 let control = Control { attributes: own, head: self.head()?, first };
                 self.push(start, Piece::Control(Box::new(control)));
             } else {
-                if matches!(self.symbol(), sym::CASE | sym::DEFAULT) {
-                    return Err(self.expected("'{' before this label"));
-                }
                 self.names.open_block();
-                let governed = self.simple_statement(own)?;
+                let governed = self.governed(own)?;
                 self.names.scopes.pop();
                 self.push(start, Piece::Statement(Box::new(governed)));
                 if !self.goes_on(&mut open)? {
@@ -58,6 +55,21 @@ impl Parser<'_> {
             phrase,
             |piece| if let Piece::Statement(stmt) = piece { Some(*stmt) } else { None },
         )
+    }
+
+    /// A label and the statement that it marks become a block: `switch (a) case 1: f();`.
+    fn governed(&mut self, attributes: Vec<Attribute>) -> Parse<Stmt> {
+        let is_label = |it: &Stmt| matches!(it.kind, StmtKind::Case(_) | StmtKind::Default);
+        let first = self.simple_statement(attributes)?;
+        if !is_label(&first) {
+            return Ok(first);
+        }
+        let mut statements = vec![first];
+        while statements.last().is_some_and(is_label) {
+            statements.push(self.nested(Self::statement)?);
+        }
+        let at = self.since(statements[0].at.first);
+        Ok(Stmt { attributes: Vec::new(), kind: StmtKind::Block(Block { statements, at }), at })
     }
 
     fn starts_control(&self) -> bool {
@@ -178,6 +190,10 @@ impl Parser<'_> {
         match self.peek(1).symbol {
             _ if self.peek(0).is_name() && self.peek(1).is_name() => true,
             sym::L_BRACKET if self.peek(2).symbol == sym::L_BRACKET => true,
+            sym::L_PAREN if self.is_name_in_parentheses(self.position + 1) => {
+                matches!(self.peek(4).symbol, sym::ASSIGN | sym::SEMICOLON)
+                    && self.names.find(self.symbol()).is_type()
+            }
             sym::ASSIGN | sym::DOT | sym::L_PAREN => false,
             sym::LESS if self.peek(0).is_name() && self.starts_type(self.position + 2) => {
                 let end = self.after_angles(self.position + 1);

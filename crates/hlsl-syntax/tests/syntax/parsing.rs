@@ -96,6 +96,8 @@ fn statements() {
         "[unroll(2)] for (int i = 0, j; i < 2; i++, j--) continue; for (;;) break;
         [branch] if (int n = f()) discard; else [flatten] if (b) return; else return a, b;
         [forcecase] switch (a) { case N::A: case b ? 1 : 2: f(); default: ; }
+        switch (a) case 1: default: if (b) f(); g();
+        float (x) = float(y); float (z); float(x).x; f(x);
         do { a--; } while (a); while (b);
         static const unsigned int x[2][] = { {1, 2,}, {} }, y; unsigned z; int const w;
         precise float3 sample = sizeof(float3) + sizeof a + sizeof(b);
@@ -104,6 +106,8 @@ fn statements() {
             {@unroll(2) (for let int i = 0, j; (Less i 2); (, (Post++ i) (Post-- j)) continue;) (for ;; break;)}
             {@branch() (if let int n = (Call f) discard; else @flatten() (if b return; else return (, a b);))}
             {@forcecase() (switch a {case N::A: case (? b 1 2): (Call f); default: ;})}
+            {(switch a {case 1: default: (if b (Call f);)}) (Call g);}
+            {let float x = (Call float y); let float z; (. (Call float x) x); (Call f x);}
             {(do {(Post-- a);} a) (while b ;)}
             {let CONST STATIC UNSIGNED int x[2][] = {{1 2} {}}, y; let UNSIGNED int z; let CONST int w;}
             {let PRECISE float3 sample = (Add (Add (SizeOf type float3) (SizeOf a)) (SizeOf b));}
