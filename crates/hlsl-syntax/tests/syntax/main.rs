@@ -8,6 +8,7 @@ mod parsing;
 mod preprocessing;
 mod sharing;
 mod show;
+mod soup;
 
 use std::path::Path;
 
