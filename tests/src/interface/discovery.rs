@@ -50,6 +50,31 @@ fn a_looser_name_needs_all_its_semantics() {
 }
 
 #[test]
+fn a_bare_stage_name_is_an_entry_point_even_with_a_mistake() {
+    let source = "struct V { float4 at : SV_Position; };
+        V VS(float4 at : AT) { return (V)at; }
+        void PS(V v) { clip(v.at.x); }";
+    assert_eq!(containers(source, &project()), "VS:vs_6_0 PS:ps_6_0");
+    let errors = build(&source.replace(" : AT", ""), &project()).unwrap_err();
+    assert!(errors.contains("'at' has none"), "{errors}");
+}
+
+#[test]
+fn dispatching_meshes_makes_an_amplification_shader() {
+    let source = "struct Work { uint count; };
+        void launch() { Work work = { 1 }; DispatchMesh(1, 1, 1, work); }
+        [numthreads(1, 1, 1)] void cull() { launch(); }
+        [numthreads(1, 1, 1)] void clear() {}";
+    assert_eq!(containers(source, &project()), "cull:as_6_5 clear:cs_6_0");
+}
+
+#[test]
+fn entry_points_cannot_be_overloaded() {
+    let errors = build("void VSMain() {} void VSMain(float a : A) {}", &project()).unwrap_err();
+    assert!(errors.contains("ambiguous entry point 'VSMain'"), "{errors}");
+}
+
+#[test]
 fn a_files_name_tells_the_stage_of_main() {
     for stem in ["BlurPS", "objectPS_simple", "sky.frag"] {
         assert_eq!(containers(MAIN, &in_file(stem)), "main:ps_6_0", "{stem}");

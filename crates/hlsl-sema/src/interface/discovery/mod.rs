@@ -2,10 +2,15 @@
 
 mod names;
 
+use cranelift_entity::EntityRef;
 use hlsl_syntax::{Diagnostic, Span};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Semantic, SystemValue, patch_constant_function};
-use crate::hir::{Annotations, AttributeArgument, Function, FunctionId, Modifiers, qualified_name};
+use crate::hir::{
+    Annotations, AttributeArgument, ExprId, ExprKind, Function, FunctionId, Intrinsic, Modifiers,
+    Parameter, qualified_name,
+};
 use crate::suggest::closest;
 use crate::types::{TypeId, Types};
 use crate::{Program, Stage};
@@ -37,6 +42,12 @@ pub fn discover(
     let helpers = candidates.iter().filter_map(|&id| patch_constant_function(program, id));
     let helpers: Vec<_> = helpers.collect();
     candidates.retain(|id| !helpers.contains(id));
+    let mut names = FxHashMap::default();
+    for function in candidates.iter().map(|&id| &program.functions[id]) {
+        if let Some(first) = names.insert(function.name, function) {
+            return Err(ambiguous_entry(first, function));
+        }
+    }
 
     let inferred = candidates.iter().map(|&function| {
         infer_stage(program, function, file_stem).map(|stage| Root { function, stage })
@@ -52,8 +63,8 @@ pub fn discover(
     }
 }
 
-/// `main` and `VSMain` are entry points by name alone. `ShadowVS`, `mainBlur` and `PShader` are if
-/// they also have all the semantics that their stage needs.
+/// `main` and `VSMain` are entry points by name alone. `VS` is one if it gives a position, and
+/// `ShadowVS`, `mainBlur` and `PShader` are if they have all the semantics that their stage needs.
 fn has_entry_name(types: &Types, function: &Function) -> bool {
     let name = function.name.as_str();
     let says_main = name.as_bytes().windows(4).any(|word| word.eq_ignore_ascii_case(b"main"));
@@ -61,14 +72,20 @@ fn has_entry_name(types: &Types, function: &Function) -> bool {
         return true;
     }
     let returns = function.result != TypeId::VOID;
-    let is_connected = (!returns || has_semantics(types, &function.annotations, function.result))
-        && function.parameters.iter().all(|it| has_semantics(types, &it.annotations, it.ty));
-    is_connected
-        && match stage_by_outputs(types, function) {
-            Some(stage) => Hints::of(name).fits(stage),
-            // It may feed a hull or geometry shader.
-            None => returns && Hints::of(name).abbreviated_stage() == Some(Stage::Vertex),
-        }
+    let is_connected = || {
+        (!returns || has_semantics(types, &function.annotations, function.result))
+            && function.parameters.iter().all(|it| has_semantics(types, &it.annotations, it.ty))
+    };
+    if let Some(stage) = stage_by_outputs(types, function) {
+        let hints = Hints::of(name);
+        return hints.is_only(stage) || hints.fits(stage) && is_connected();
+    }
+    // A vertex shader may feed another stage than the rasteriser, and a pixel shader only discard.
+    let reads = |parameter: &Parameter| !parameter.modifiers.contains(Modifiers::OUT);
+    let stage = if returns { Stage::Vertex } else { Stage::Pixel };
+    let has_ports =
+        returns || !function.parameters.is_empty() && function.parameters.iter().all(reads);
+    has_ports && is_connected() && Hints::of(name).abbreviated_stage() == Some(stage)
 }
 
 /// Among the stages that need no attribute.
@@ -129,11 +146,15 @@ pub fn find_function(program: &Program, name: &str) -> Result<FunctionId, Diagno
             Err(Diagnostic::error(only.span, format!("entry point '{name}' has no body")))
         }
         [(_, first), (_, second), ..] if rank(first) == rank(second) => {
-            let error = Diagnostic::error(second.span, format!("ambiguous entry point '{name}'"));
-            Err(error.with_label(first.span, "another function has the same name"))
+            Err(ambiguous_entry(first, second))
         }
         [(id, _), ..] => Ok(id),
     }
+}
+
+fn ambiguous_entry(first: &Function, second: &Function) -> Diagnostic {
+    Diagnostic::error(second.span, format!("ambiguous entry point '{}'", second.name))
+        .with_label(first.span, "another function has the same name")
 }
 
 fn missing_entry(program: &Program, name: &str) -> Diagnostic {
@@ -152,10 +173,10 @@ fn missing_entry(program: &Program, name: &str) -> Diagnostic {
 /// The stage of an entry point that was named without one.
 pub fn infer_stage(
     program: &Program,
-    function: FunctionId,
+    id: FunctionId,
     file_stem: &str,
 ) -> Result<Stage, Diagnostic> {
-    let function = &program.functions[function];
+    let function = &program.functions[id];
     if let Some(error) = check_shader_attributes(function) {
         return Err(error);
     }
@@ -174,6 +195,9 @@ pub fn infer_stage(
         .find(|&it| implies(it))
     {
         Some(stage) => Some(stage),
+        None if implies(Stage::Compute) && dispatches_mesh(program, id) => {
+            Some(Stage::Amplification)
+        }
         None if implies(Stage::Compute) => {
             hinted(&[Stage::Compute, Stage::Amplification]).or(Some(Stage::Compute))
         }
@@ -185,6 +209,21 @@ pub fn infer_stage(
             .or_else(|| hints.iter().find_map(Hints::abbreviated_stage)),
     };
     stage.ok_or_else(|| unknown_stage(&program.types, function))
+}
+
+fn dispatches_mesh(program: &Program, root: FunctionId) -> bool {
+    let (mut pending, mut seen) = (vec![root], FxHashSet::default());
+    while let Some(id) = pending.pop() {
+        let Some(body) = program.functions[id].body.as_ref().filter(|_| seen.insert(id)) else {
+            continue;
+        };
+        let mut exprs = body.exprs.clone().map(|index| &program.exprs[ExprId::new(index)].kind);
+        if exprs.any(|kind| matches!(kind, ExprKind::Intrinsic(Intrinsic::DispatchMesh, _))) {
+            return true;
+        }
+        pending.extend(body.calls.iter().map(|call| call.0));
+    }
+    false
 }
 
 fn unknown_stage(types: &Types, function: &Function) -> Diagnostic {

@@ -53,10 +53,12 @@ impl Hints {
 
     /// Whether it reads like the name of an entry point of this stage.
     pub fn fits(&self, stage: Stage) -> bool {
-        self.has_main
-            || self.has_shader
-            || self.abbreviated.contains(&stage)
-            || !self.has_other_words && self.spelled == [stage]
+        self.has_main || self.has_shader || self.abbreviated.contains(&stage)
+    }
+
+    /// `PS` or `frag`.
+    pub fn is_only(&self, stage: Stage) -> bool {
+        !self.has_other_words && self.abbreviated.iter().chain(&self.spelled).eq([&stage])
     }
 
     pub fn stage_among(&self, stages: &[Stage]) -> Option<Stage> {
