@@ -156,6 +156,9 @@ fn what_came_with_6_7() {
 
 #[test]
 fn what_came_with_6_8() {
+    let barriers = "export void None() { Barrier(UAV_MEMORY, 0); }
+        export void Wait() { Barrier(0, GROUP_SYNC); }";
+    came_with(8, barriers, "lib");
     came_with(8, &pixel("", "", "return depth.CalculateLevelOfDetail(less, a.xy);"), "ps");
     came_with(8, &pixel("", "", "return depth.SampleCmpBias(less, a.xy, a.z, a.w);"), "ps");
     came_with(8, &pixel("", "", "return depth.SampleCmpGrad(less, a.xy, a.z, a.xy, a.zw);"), "ps");

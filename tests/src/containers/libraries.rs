@@ -49,7 +49,15 @@ fn runtime_names(container: &[u8]) -> Vec<String> {
 
 #[test]
 fn every_ray_tracing_stage() {
-    from_model(3, RAYS, "lib");
+    let qualified = "struct [raypayload] Hit { float4 color ALL; uint depth ALL; };".replace(
+        "ALL",
+        ": read(caller, anyhit, closesthit, miss) : write(caller, anyhit, closesthit, miss)",
+    );
+    for minor in 3..=newest_model() {
+        let plain = "struct Hit { float4 color; uint depth; };";
+        let source = RAYS.replace(plain, if minor < 7 { plain } else { &qualified });
+        like_dxc(&source, &format!("-T lib_6_{minor}"));
+    }
     let [ours, theirs] = both(RAYS, "-T lib_6_3");
     assert_eq!(runtime_names(&ours), runtime_names(&theirs));
 }

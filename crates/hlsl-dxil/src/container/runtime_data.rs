@@ -2,7 +2,7 @@
 //! compares the bytes, so everything is added in the order of `DxilContainerAssembler.cpp`.
 
 use hlsl_ir::op::{Lanes, Op, Prim, Stages};
-use hlsl_ir::{FunctionId, Kind};
+use hlsl_ir::{Function, FunctionId, Kind, Value};
 use hlsl_sema::Stage;
 use hlsl_sema::types::ResourceClass;
 use hlsl_syntax::Diagnostic;
@@ -184,24 +184,29 @@ fn stage_mask(shader: &Shader, facts: &Facts) -> u32 {
 
 /// The shader model that a function's operations need once a linker has translated them.
 fn operations_minor(shader: &Shader, facts: &Facts) -> u8 {
-    const LEGACY_MEMORY: u64 = 3;
-    const ALL_MEMORY: u64 = 15;
     let function = facts.function;
     let of_operation = |&(value, op): &(_, Op)| match function[value].kind {
         Kind::Op(Op::RawBufferLoad | Op::RawBufferStore | Op::QuadVote, _) => 0,
         Kind::Op(Op::AtomicBinOp | Op::AtomicCompareExchange, Some(Prim::I64)) => 6,
-        Kind::Op(Op::BarrierByMemoryType, _) => {
-            match function.constant(function.operands(value)[0]) {
-                Some(1..=LEGACY_MEMORY | ALL_MEMORY) => 0,
-                _ => 8,
-            }
-        }
+        Kind::Op(Op::BarrierByMemoryType, _) if has_older_form(function, value) => 0,
         _ => op.info().model.minor,
     };
     let has_heap = facts.flags.intersects(Flags::RESOURCE_HEAP | Flags::SAMPLER_HEAP);
     let has_annotations = shader.minor() == 6 && !facts.resources.is_empty();
     let of_handles = if has_heap || has_annotations { 6 } else { 0 };
     facts.operations.iter().map(of_operation).fold(of_handles, u8::max)
+}
+
+/// Whether a barrier does something that one from before shader model 6.8 can.
+fn has_older_form(function: &Function, barrier: Value) -> bool {
+    const UAV_MEMORY: u64 = 1;
+    const GROUP_SHARED_MEMORY: u64 = 2;
+    const GROUP_SYNC: u64 = 1;
+    let [memory, semantics] =
+        [0, 1].map(|at| function.constant(function.operands(barrier)[at]).unwrap_or(0));
+    memory & GROUP_SHARED_MEMORY != 0
+        || semantics & GROUP_SYNC != 0
+        || memory & UAV_MEMORY != 0 && semantics != 0
 }
 
 fn features_minor(shader: &Shader, facts: &Facts, wave_minor: u8) -> u8 {
