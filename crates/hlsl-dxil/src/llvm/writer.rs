@@ -119,6 +119,7 @@ impl<'a> Writer<'a> {
 
     fn types(&self, out: &mut Bitstream) {
         const COUNT: u32 = 1;
+        const METADATA: u32 = 16;
         const STRUCT_NAME: u8 = 19;
         // A struct is not packed, and a function has no variable arguments.
         let list = |out: &mut Bitstream, code, first: Option<TypeId>, rest: &[TypeId]| {
@@ -127,7 +128,7 @@ impl<'a> Writer<'a> {
             first.iter().chain(rest).for_each(|ty| out.operand(ty.0.into()));
         };
         out.abbreviate_text(STRUCT_NAME, false);
-        out.record(COUNT, &[self.module.types.all.len() as u64]);
+        out.record(COUNT, &[self.module.types.all.len() as u64 + 1]);
         for ty in &self.module.types.all {
             match *ty {
                 Type::Void => out.record(2, &[]),
@@ -147,6 +148,8 @@ impl<'a> Writer<'a> {
                 }
             }
         }
+        // Nothing refers to it, but vkd3d reads no module without it.
+        out.record(METADATA, &[]);
     }
 
     fn globals(&self, out: &mut Bitstream) {
