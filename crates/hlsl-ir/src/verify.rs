@@ -184,3 +184,54 @@ fn dominance(function: &Function) -> Outcome {
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{BinaryOp, Builder, Role};
+
+    /// `[branch] if (c) x * x else x`, the product, and the phi.
+    fn sample() -> (Function, Value, Value) {
+        let mut b = Builder::new(Function::new(EntityRef::new(0), Role::Export), 0);
+        let [condition, x] = [Prim::I1, Prim::F32].map(|prim| b.add_parameter(prim.into()));
+        let (label, mut table) = (b.new_label(), [x; 2]);
+        let arms = [true, false].map(|holds| {
+            b.open_block();
+            if holds {
+                table[0] = b.binary(BinaryOp::FMul, x, x);
+            }
+            b.jump(label);
+            b.close_block()
+        });
+        b.flattens = false;
+        let phi =
+            b.add_construct(Control::If { condition, arms, hint: None }, label, &mut table)[0];
+        b.set_result(Prim::F32.into());
+        b.return_value(Some(phi));
+        (b.finish(), table[0], phi)
+    }
+
+    #[track_caller]
+    fn check(fault: &str, damage: impl FnOnce(&mut Function, Value, Value)) {
+        let (mut function, product, phi) = sample();
+        assert_eq!(verify(&function, &Shapes::default()), Ok(()));
+        damage(&mut function, product, phi);
+        let found = verify(&function, &Shapes::default()).expect_err(fault);
+        assert!(found.contains(fault), "{found}");
+    }
+
+    #[test]
+    fn damage_is_found() {
+        check("does not dominate", |function, product, _| {
+            function.body.exit = Exit::Return(Some(product))
+        });
+        check("does not dominate", |function, _, phi| function.operands_mut(phi).reverse());
+        check("cannot take", |function, product, _| {
+            function[product].kind = Kind::Binary(BinaryOp::Mul)
+        });
+        check("placed twice", |function, product, _| function.body.nodes.push(Node::Inst(product)));
+        check("not a phi with 2", |function, _, phi| function[phi].operand_count = 1);
+        check("no loop repeats", |function, _, _| function.body.exit = Exit::Repeat);
+        check("does not fit", |function, _, _| function.result = Type::Void);
+    }
+}

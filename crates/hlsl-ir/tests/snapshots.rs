@@ -9,7 +9,8 @@ use hlsl_sema::{CheckCache, Profile, ShaderModel, Stage, builtin_name_kind};
 fn listing(source: &str, options: Options) -> String {
     let (_, unit, diagnostics) = hlsl_syntax::parse_source(source, builtin_name_kind);
     assert_eq!(diagnostics, []);
-    let (program, diagnostics) = hlsl_sema::check(&unit, &Default::default(), &CheckCache::default());
+    let (program, diagnostics) =
+        hlsl_sema::check(&unit, &Default::default(), &CheckCache::default());
     let function = find_function(&program, "main").expect("there is an entry point");
     assert!(!diagnostics.iter().any(|it| it.is_error()), "{diagnostics:#?}");
     let (resources, stage) = (Resources::new(&program), Stage::Pixel);

@@ -13,6 +13,8 @@ mod integer;
 mod memory;
 mod numbering;
 mod operation;
+#[cfg(test)]
+mod tests;
 
 use std::borrow::Cow;
 

@@ -59,11 +59,16 @@ impl Lowerer<'_> {
     pub(super) fn lower_loop(&mut self, source: &Loop) {
         let summary = self.analyzer.of_loop(source);
         let outer = (self.state.call.jumps, self.state.unrolling);
-        let is_rolled = self.lessons.rolled.contains(&source.span);
+        let rolled = self.lessons.rolled.get(&source.span).copied();
         match source.hint {
-            Some(LoopHint::Unroll(_)) if is_rolled => {
-                let message =
-                    "this loop cannot be unrolled, as its end is not known when compiling";
+            Some(LoopHint::Unroll(_)) if let Some(is_long) = rolled => {
+                let message = match is_long {
+                    true => format!(
+                        "this loop cannot be unrolled: the limit is {MAX_UNROLLED_ITERATIONS} iterations"
+                    ),
+                    false => "this loop cannot be unrolled, as its end is not known when compiling"
+                        .into(),
+                };
                 let help = "give it a bound with `[unroll(n)]`, or remove the attribute";
                 let is_lenient = self.program.options.version == Version::V2016;
                 let report = if is_lenient { Diagnostic::warning } else { Diagnostic::error };
@@ -71,7 +76,7 @@ impl Lowerer<'_> {
                 self.keep_loop(source, &summary.effects);
             }
             Some(LoopHint::Unroll(count)) => self.unroll(source, count, MAX_UNROLLED_ITERATIONS),
-            _ => match self.small_trip_count(source, &summary).filter(|_| !is_rolled) {
+            _ => match self.small_trip_count(source, &summary).filter(|_| rolled.is_none()) {
                 Some(trips) => self.unroll(source, None, trips),
                 None => self.keep_loop(source, &summary.effects),
             },
@@ -137,19 +142,19 @@ impl Lowerer<'_> {
                     return;
                 }
                 if iteration >= limit || undecided > patience {
-                    return this.give_up_unrolling(source.span, is_asked);
+                    return this.give_up_unrolling(source.span, is_asked, undecided == 0);
                 }
                 this.iteration(source, end, None);
             }
         });
     }
 
-    fn give_up_unrolling(&mut self, span: Span, is_asked: bool) {
+    fn give_up_unrolling(&mut self, span: Span, is_asked: bool, is_long: bool) {
         let lessons = &mut self.lessons;
         if is_asked && lessons.varying.is_none() {
             (lessons.varying, lessons.is_new) = (Some(Default::default()), true);
         } else if !lessons.is_new || !is_asked {
-            lessons.is_new |= lessons.rolled.insert(span);
+            lessons.is_new |= lessons.rolled.insert(span, is_long).is_none();
         }
     }
 

@@ -50,8 +50,8 @@ pub use loops::MAX_UNROLLED_ITERATIONS;
 struct Lessons {
     /// The columns that need memory, by their variable's declaration and their place in it.
     in_memory: FxHashSet<(Span, u32)>,
-    /// The loops that cannot be unrolled.
-    rolled: FxHashSet<Span>,
+    /// The loops that cannot be unrolled, and whether that is only for their length.
+    rolled: FxHashMap<Span, bool>,
     /// Set once a loop needs a bound that an outer loop only seems to change. Constants are then
     /// taken to stay as they are in a loop, unless it is listed here with their column.
     varying: Option<FxHashSet<(Span, (Span, u32))>>,
