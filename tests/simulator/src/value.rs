@@ -74,6 +74,8 @@ impl Type {
     /// What memory that holds `value` gives when it is read as this type.
     pub fn reinterpret(&self, value: &Value) -> Value {
         match (self, value) {
+            // A minimum-precision texel may be read at either width.
+            (Self::Float(_), &Value::Float(x, _)) => self.rounded(x),
             (Self::Int(_) | Self::Float(_), Value::Int(..) | Value::Float(..)) => {
                 self.with_bits(value.bits())
             }
