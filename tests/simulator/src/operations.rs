@@ -203,10 +203,11 @@ fn buffer(
 ) -> impl Fn(u64) -> Place + use<> {
     let is_raw =
         class.starts_with("raw") || matches!(handle, Value::Handle(Handle { is_raw: true, .. }));
-    let (element, start) = match offset {
-        Value::Undefined if is_raw => (0, index.bits()),
-        _ => (index.bits(), offset.bits()),
-    };
     let (handle, size) = (handle.bits(), u64::from(lane.bits() / 8));
+    let (element, start, size) = match offset {
+        Value::Undefined if is_raw => (0, index.bits(), size),
+        Value::Undefined => (index.bits(), 0, 1),
+        _ => (index.bits(), offset.bits(), size),
+    };
     move |lane| ("resource", vec![handle, element, u64::from((start + lane * size) as u32)])
 }
