@@ -34,6 +34,8 @@ pub struct Frame {
 pub struct Facts {
     pub is_const: bool,
     pub is_named: bool,
+    /// With its orientation or coherence, if the local's own type leaves that out.
+    pub declared: Option<TypeId>,
     /// Declared by a `for` whose variable outlives it, as before HLSL 2021.
     pub is_leaked: bool,
     /// Only for a constant.

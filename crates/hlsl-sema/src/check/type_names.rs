@@ -60,12 +60,15 @@ impl<'a> Checker<'a> {
     /// The type that a declaration's specifiers give, under any `#pragma pack_matrix`.
     pub(super) fn declared_type(&mut self, specifiers: &'a Specifiers) -> Checked<Qualified> {
         let base = self.specified_type(specifiers)?;
-        let position = self.span(specifiers.at).first;
-        let pragmas = &self.pack_matrix;
-        Ok(match pragmas[..pragmas.partition_point(|pragma| pragma.0 <= position)].last() {
+        Ok(self.under_pragma(base, self.span(specifiers.at)))
+    }
+
+    pub(super) fn under_pragma(&mut self, base: Qualified, span: Span) -> Qualified {
+        let (position, pragmas) = (span.first, &self.pack_matrix);
+        match pragmas[..pragmas.partition_point(|pragma| pragma.0 <= position)].last() {
             Some(&(_, row_major)) if !base.is_oriented => self.oriented(base, row_major),
             _ => base,
-        })
+        }
     }
 
     /// The type as a variable, field or buffer element holds it.

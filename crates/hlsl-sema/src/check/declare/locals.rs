@@ -76,7 +76,9 @@ impl<'a> Checker<'a> {
 
         let (ty, precise) = (self.types().plain(qualified.ty), qualified.is_precise);
         let local = self.frame.locals.push(Local { name: name.symbol, span, ty, precise });
+        let declared = Some(self.stored(qualified));
         self.frame.facts.push(Facts {
+            declared,
             is_const: qualified.is_const,
             is_leaked,
             ..Facts::default()

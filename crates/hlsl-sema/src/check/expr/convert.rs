@@ -234,10 +234,14 @@ impl Checker<'_> {
     }
 
     pub(super) fn leaves(&self, ty: TypeId) -> Vec<TypeId> {
+        self.declared_leaves(ty).into_iter().map(|leaf| self.types().plain(leaf)).collect()
+    }
+
+    pub(super) fn declared_leaves(&self, ty: TypeId) -> Vec<TypeId> {
         let mut leaves = Vec::new();
         // An array of resources can be longer than any value that could be built.
         if self.types().leaf_count(ty) <= crate::check::type_names::MAX_LEAVES {
-            self.types().for_each_leaf(ty, &mut |leaf| leaves.push(self.types().plain(leaf)));
+            self.types().for_each_leaf(ty, &mut |leaf| leaves.push(leaf));
         }
         leaves
     }

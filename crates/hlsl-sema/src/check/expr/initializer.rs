@@ -43,6 +43,9 @@ impl<'a> Checker<'a> {
         operands: Operands,
         span: Span,
     ) -> Checked<ExprId> {
+        if let (Type::Struct(_), &[only]) = (self.types()[ty], &operands[..]) {
+            return self.cast(only, ty);
+        }
         let Some(shape) = self.types().shape(ty) else {
             return self.error(span, "constructors only defined for numeric base types");
         };
@@ -66,9 +69,9 @@ impl<'a> Checker<'a> {
     ) -> Checked<ExprId> {
         let mut ty = self.types().plain(declared);
         // The leaves of every element are alike, so one element's stand for them all.
-        let element = self.types().innermost(ty);
+        let element = self.types().innermost(declared);
         let uniform = self.types().scalar(element).map(|scalar| [TypeId::scalar(scalar)]);
-        let varied = if uniform.is_some() { Vec::new() } else { self.leaves(element) };
+        let varied = if uniform.is_some() { Vec::new() } else { self.declared_leaves(element) };
         let pattern = uniform.as_ref().map_or(&varied[..], |only| only);
         let mut count = 0;
         for operand in &mut operands {
@@ -115,7 +118,11 @@ impl<'a> Checker<'a> {
         if matches!(self.type_of(operand), Type::Object(Object::HeapElement { .. })) {
             return self.convert(operand, first);
         }
-        let operand = if self.ty(operand) == first { operand } else { self.decay(operand) };
+        let operand = if self.ty(operand) == self.types().plain(first) {
+            operand
+        } else {
+            self.decay(operand)
+        };
         let (types, from) = (self.types(), self.ty(operand));
         let wanted = types.scalar(first);
         if let (Some(scalar), true) = (wanted, types.leaf_count(from) == 1 || pattern.len() == 1) {
@@ -127,8 +134,9 @@ impl<'a> Checker<'a> {
             return Ok(operand);
         }
         let fits = |(offset, leaf): (usize, TypeId)| {
-            leaf_at(offset)
-                .is_none_or(|to| to == leaf || types.scalar(to).and(types.scalar(leaf)).is_some())
+            leaf_at(offset).is_none_or(|to| {
+                types.plain(to) == leaf || types.scalar(to).and(types.scalar(leaf)).is_some()
+            })
         };
         let is_value = !matches!(types[from], Type::Void | Type::Array(_, None));
         if is_value && self.leaves(from).into_iter().enumerate().all(fits) {

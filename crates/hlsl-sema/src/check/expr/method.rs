@@ -6,6 +6,7 @@ use smallvec::{SmallVec, smallvec};
 
 use crate::builtins::methods::{COMMON_METHODS, Form, forms};
 use crate::builtins::names::AtomicForm;
+use crate::check::type_names::Qualified;
 use crate::check::{Checked, Checker, Reported};
 use crate::hir::{ExprId, ExprKind, Method, MethodCall, QueryMethod, Role};
 use crate::options::Version;
@@ -137,7 +138,10 @@ impl<'a> Checker<'a> {
         };
         let is_generic = self.program.options.version >= Version::V2018;
         let ty = match (segment.arguments.as_deref(), name) {
-            (Some([written]), _) if is_generic => self.type_argument(written)?,
+            (Some([written]), _) if is_generic => {
+                let ty = self.type_argument(written)?;
+                self.under_pragma(ty, span)
+            }
             (Some(_), _) => {
                 return self
                     .error(span, format!("'{name}' takes one type argument, from HLSL 2018 on"));
@@ -146,7 +150,8 @@ impl<'a> Checker<'a> {
                 if is_generic && self.ty(given[1]) != TypeId::scalar(Scalar::LiteralInt) =>
             {
                 let value = self.passable(given[1])?;
-                self.decayed_type(self.ty(value)).into()
+                let ty = self.declared_type_of(value);
+                Qualified { is_oriented: true, ..self.decayed_type(ty).into() }
             }
             (None, _) => TypeId::UINT.into(),
         };

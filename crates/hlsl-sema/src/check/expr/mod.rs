@@ -70,7 +70,9 @@ impl<'a> Checker<'a> {
             Step { increment, postfix, operand } => self.step(*increment, *postfix, operand, span),
             Binary(op, left, right) => {
                 let [left, right] = self.all([left, right])?;
-                self.binary(*op, left, right, span)
+                let (ty, are_alike) = (self.ty(left), self.ty(left) == self.ty(right));
+                let result = self.binary(*op, left, right, span)?;
+                if are_alike { self.keeping_enum(result, ty) } else { Ok(result) }
             }
             Assign(op, place, value) => self.assign(*op, place, value, span),
             Conditional(condition, yes, no) => {

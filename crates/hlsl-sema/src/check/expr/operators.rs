@@ -95,13 +95,23 @@ impl<'a> Checker<'a> {
             }
             scalar => promoted(scalar),
         };
-        let ty = self.types().with_scalar(self.ty(operand), scalar);
+        let given = self.ty(operand);
+        let ty = self.types().with_scalar(given, scalar);
         let operand = self.convert(operand, ty)?;
-        Ok(match self.folded(operand) {
+        let result = match self.folded(operand) {
             Some(value) => self.constant(value.unary(op, scalar), ty, span),
             None if op == UnaryOp::Plus => self.node(ExprKind::Convert(operand), ty, span),
             None => self.node(ExprKind::Unary(op, operand), ty, span),
-        })
+        };
+        self.keeping_enum(result, given)
+    }
+
+    /// Unlike in C++, arithmetic on nothing but one enum gives that enum.
+    pub(super) fn keeping_enum(&mut self, result: ExprId, operands: TypeId) -> Checked<ExprId> {
+        match self.types()[operands] {
+            Type::Enum(_) if self.ty(result) != TypeId::BOOL => self.cast(result, operands),
+            _ => Ok(result),
+        }
     }
 
     pub(super) fn binary(
@@ -347,7 +357,8 @@ impl<'a> Checker<'a> {
             return self.update(op, place, value, false, span);
         }
         self.write_to(place, |this, place| {
-            let value = this.convert(value, this.ty(place))?;
+            let declared = this.declared_type_of(place);
+            let value = this.convert(value, declared)?;
             Ok(this.node(ExprKind::Assign { place, value }, this.ty(place), span))
         })
     }

@@ -57,6 +57,35 @@ impl Checker<'_> {
         Ok(place)
     }
 
+    /// The expression's type with what its declaration says of storage, as far as DXC follows that.
+    pub(super) fn declared_type_of(&mut self, expr: ExprId) -> TypeId {
+        let ty = self.ty(expr);
+        let declared = match self.program.exprs[expr].kind {
+            ExprKind::Local(local) => {
+                self.frame.facts[local].declared.or(Some(self.frame.locals[local].ty))
+            }
+            ExprKind::Global(id) => Some(self.program.globals[id].ty),
+            ExprKind::Call(id, _) => Some(self.program.functions[id].result),
+            ExprKind::Field(whole, index) => {
+                Some(self.types().fields(self.ty(whole))[index as usize].ty)
+            }
+            ExprKind::Element { resource, .. } => {
+                self.types().handle(self.ty(resource)).and_then(|it| it.contained)
+            }
+            ExprKind::Binary(_, first, _) | ExprKind::Unary(_, first) => {
+                Some(self.declared_type_of(first))
+            }
+            ExprKind::Index(whole, _) => {
+                let whole = self.declared_type_of(whole);
+                if let Type::Array(element, _) = self.types()[whole] { Some(element) } else { None }
+            }
+            _ => None,
+        };
+        declared
+            .filter(|&it| self.types().plain(it) == ty)
+            .unwrap_or_else(|| self.stored(ty.into()))
+    }
+
     fn why_read_only(&self, place: ExprId) -> Option<String> {
         let constant = |name| Some(format!("cannot assign to '{name}', which is const"));
         match self.program.exprs[place].kind {

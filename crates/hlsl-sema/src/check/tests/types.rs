@@ -1,4 +1,6 @@
 use super::*;
+use crate::hir::{Expr, ExprKind, Method};
+use crate::types::Handle;
 
 const VALUES: &str = "bool b; int i; uint u; int64_t l; half h; min16float m; float f; double d;
     float2 f2; float3 f3; int3 i3; float4 f4; float3x4 m34; float4x4 m44; float1 f1;
@@ -165,4 +167,59 @@ fn minimum_precision_types_are_told_apart_until_overloads_are_chosen() {
         native,
         &[("pick(m)", "int2"), ("pick((min10float)m)", "int3"), ("m", "half")],
     );
+}
+
+#[test]
+fn arithmetic_on_one_enum_gives_that_enum() {
+    let cases = [("A | B", "E"), ("~A", "E"), ("A | 1", "int"), ("A < B", "bool"), ("!A", "bool")];
+    assert_types("enum E { A = 1, B };", Options::default(), &cases);
+}
+
+#[test]
+fn a_heap_element_takes_the_declared_type_of_where_it_goes() {
+    let source = "struct S { RWBuffer<unorm float> a; globallycoherent RWBuffer<float> b[1]; };
+        void main() {
+            S s = { ResourceDescriptorHeap[0], ResourceDescriptorHeap[1] };
+            s.a = ResourceDescriptorHeap[2];
+            s.b[0] = ResourceDescriptorHeap[3];
+            globallycoherent RWBuffer<float> local;
+            local = ResourceDescriptorHeap[4];
+        }";
+    let (program, _) = check_with(source, Options::default());
+    let handle = |expr: &Expr| match expr.kind {
+        ExprKind::FromHeap { declared, .. } => program.types.handle(declared),
+        _ => None,
+    };
+    let is_plain = |it: &Handle| it.norm.is_none() && !it.globally_coherent;
+    assert_eq!(
+        program.reached_exprs().filter_map(handle).map(is_plain).collect::<Vec<_>>(),
+        [false; 5]
+    );
+}
+
+/// The expectations are what DXC stores.
+#[test]
+fn a_stored_matrix_keeps_the_order_of_its_declaration() {
+    let stores = "RWByteAddressBuffer w;
+        void main() {
+            row_major int2x2 r = 0; column_major int2x2 c = 0; int2x2 d = 0;
+            w.Store(0, r); w.Store(0, c); w.Store(0, d); w.Store<int2x2>(0, r);
+            w.Store(0, r * 1); w.Store(0, int2x2(1, 2, 3, 4));
+        }";
+    let orders = |source: &str| {
+        let (program, _) = check_with(source, Options::default());
+        let order = |expr: &Expr| match &expr.kind {
+            ExprKind::Method(call) => {
+                Some(if call.method == (Method::StoreBytes { row_major: true }) {
+                    'r'
+                } else {
+                    'c'
+                })
+            }
+            _ => None,
+        };
+        program.reached_exprs().filter_map(order).collect::<String>()
+    };
+    assert_eq!(orders(stores), "rcccrc");
+    assert_eq!(orders(&format!("#pragma pack_matrix(row_major)\n{stores}")), "rcrrrc");
 }
