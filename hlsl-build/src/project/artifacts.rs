@@ -13,6 +13,7 @@ use super::discover::Module;
 use super::outputs::File;
 use crate::cache::{self, Container, Key, Record, Unit};
 use crate::config::Config;
+use crate::threads::Threads;
 use crate::{files, flags, options, report};
 
 /// A module that compiled.
@@ -105,7 +106,11 @@ impl<'a> Artifacts<'a> {
     }
 
     /// `hlsl.rs`, and the manifest's list of shaders.
-    pub fn generate(&self, config: &Config) -> Result<(File<'a>, Vec<Value>), Vec<Report>> {
+    pub fn generate(
+        &self,
+        config: &Config,
+        threads: &Threads,
+    ) -> Result<(File<'a>, Vec<Value>), Vec<Report>> {
         let path = |built: &Built| files::portable(&built.module.path, self.root);
         let paths: Vec<String> = self.built.iter().map(path).collect();
         let modules = self.built.iter().zip(&self.names).zip(&paths);
@@ -125,8 +130,10 @@ impl<'a> Artifacts<'a> {
             adapters: &config.adapters,
             hot_reload: config.hot_reload,
         };
-        let generated = hlsl_bindgen::generate(&package)
-            .map_err(|errors| errors.into_iter().map(|it| self.report(it)).collect::<Vec<_>>())?;
+        let generated = hlsl_bindgen::generate(&package, |count, job| {
+            threads.map(&Vec::from_iter(0..count), |&index| job(index));
+        })
+        .map_err(|errors| errors.into_iter().map(|it| self.report(it)).collect::<Vec<_>>())?;
         let mut shaders = Vec::new();
         for (index, built) in self.built.iter().enumerate() {
             let (module, source) = (&generated.module_names[index], &paths[index]);

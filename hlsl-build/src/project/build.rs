@@ -90,6 +90,7 @@ pub fn run(
                 root: &layout.root,
                 config: &config,
                 store: &compiler.store,
+                threads: &compiler.threads,
                 goal,
                 output: Folder { path: &output, is_private: layout.out_dir.is_none() },
                 reload: Folder { path: &reload, is_private: true },

@@ -13,6 +13,7 @@ use super::artifacts::{Artifacts, Built};
 use super::outputs::{self, File, Folder};
 use crate::cache::{self, Key, Store, Summary};
 use crate::config::Config;
+use crate::threads::Threads;
 
 type Result<T> = std::result::Result<T, Box<Report>>;
 
@@ -20,6 +21,7 @@ pub struct Emitter<'a> {
     pub root: &'a Path,
     pub config: &'a Config,
     pub store: &'a Store,
+    pub threads: &'a Threads,
     pub goal: Goal,
     pub output: Folder<'a>,
     pub reload: Folder<'a>,
@@ -95,7 +97,7 @@ impl Emitter<'_> {
         if let Some(texts) = stored {
             return Ok(texts);
         }
-        let (rust, shaders) = artifacts.generate(self.config)?;
+        let (rust, shaders) = artifacts.generate(self.config, self.threads)?;
         let manifest = outputs::manifest_of(dxil.iter().chain([&rust]), &shaders);
         let (texts, mut bytes) = (vec![rust, manifest], key.to_vec());
         if !dxil.is_empty() {

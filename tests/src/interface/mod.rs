@@ -140,7 +140,8 @@ fn generated(compiled: &Compiled) -> String {
         vec![Artifact { dxil: "a.dxil", reload: "a.reload" }; compiled.containers.len()];
     let variants = vec![Variant { choice: &[], shader, locations, artifacts }];
     let modules = vec![Module { name: None, file: "shader.hlsl", axes: &[], variants }];
-    hlsl_bindgen::generate(&Package { modules, ..Package::default() }).unwrap().rust
+    let package = Package { modules, ..Package::default() };
+    hlsl_bindgen::generate(&package, |count, job| (0..count).for_each(job)).unwrap().rust
 }
 
 fn constants(compiled: &Compiled) -> Vec<Constant> {

@@ -57,7 +57,7 @@ pub fn stage_literal(stage: Stage) -> &'static str {
     &ALL[stage as usize]
 }
 
-/// The path of a constant with each value, in the module that was written last.
+/// The path of a constant with each value.
 pub type Defined<'a> = FxHashMap<(Facts<'a>, Users), String>;
 
 impl<'a> Facts<'a> {

@@ -26,6 +26,11 @@ pub struct Code {
 }
 
 impl Code {
+    /// For items that go in one module.
+    pub fn nested() -> Self {
+        Self { text: String::new(), depth: 1 }
+    }
+
     /// A line that ends in a bracket indents those after it, up to one that starts with a bracket.
     pub fn line(&mut self, line: fmt::Arguments) {
         self.indent();

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use super::Generator;
 use super::bindings::{self, stage_literal};
 use super::code::{Code, Grouped, Quoted, list};
+use super::embedded::Containers;
 use super::files::{File, Form, Item};
 use super::input_layout::Layout;
 use super::names::{Case, Scope, convert};
@@ -37,7 +38,13 @@ pub fn shader_name(file: &File, item: &Item) -> String {
 }
 
 impl<'a> Generator<'a> {
-    pub(super) fn shaders(&mut self, code: &mut Code, file: &File<'a>, scope: &mut Scope) {
+    pub(super) fn shaders(
+        &self,
+        code: &mut Code,
+        file: &File<'a>,
+        scope: &mut Scope,
+    ) -> Containers<'a> {
+        let mut containers = Containers::default();
         for item in &file.units {
             let name = &shader_name(file, item);
             scope.reserve(name);
@@ -65,26 +72,11 @@ impl<'a> Generator<'a> {
             };
             let ty = "hlsl::Shader";
             let varying = Varying { constant: name, function: name, ty, key_path: "", keyed: true };
-            file.key
-                .define(code, &varying, compiled, |compiled| self.shader_literal(item, compiled));
+            file.key.define(code, &varying, compiled, |compiled| {
+                shader_literal(item, compiled, &mut containers)
+            });
         }
-    }
-
-    fn shader_literal(&mut self, item: &Item, compiled: &Compiled<'a>) -> String {
-        let Compiled { dxil, model, threads, reload } = compiled;
-        let bytes =
-            self.embedded.add(dxil.as_bytes(), dxil, || format!("include_bytes!({dxil:?})"));
-        let reload = reload.as_ref().map_or(String::new(), |(file, needs)| {
-            format!(", {file:?}, &[{}]", list(needs.iter().copied().map(Grouped)))
-        });
-        format!(
-            "hlsl::Shader {{\n    \
-             name: {:?}, stage: {}, model: (6, {model}), thread_group_size: [{}],\n    \
-             code: hlsl::Code::new(&super::embedded::{bytes}{reload}),\n}}",
-            if item.stage == Stage::Library { "" } else { item.name },
-            stage_literal(item.stage),
-            list(*threads),
-        )
+        containers
     }
 
     pub(super) fn entry_modules(&mut self, code: &mut Code, file: &'a File<'a>, disputed: bool) {
@@ -113,6 +105,26 @@ impl<'a> Generator<'a> {
             self.root(code, site, root);
         }
     }
+}
+
+fn shader_literal<'a>(
+    item: &Item,
+    compiled: &Compiled<'a>,
+    containers: &mut Containers<'a>,
+) -> String {
+    let Compiled { dxil, model, threads, reload } = compiled;
+    let bytes = containers.add(dxil);
+    let reload = reload.as_ref().map_or(String::new(), |(file, needs)| {
+        format!(", {file:?}, &[{}]", list(needs.iter().copied().map(Grouped)))
+    });
+    format!(
+        "hlsl::Shader {{\n    \
+         name: {:?}, stage: {}, model: (6, {model}), thread_group_size: [{}],\n    \
+         code: hlsl::Code::new(&dxil::{bytes}{reload}),\n}}",
+        if item.stage == Stage::Library { "" } else { item.name },
+        stage_literal(item.stage),
+        list(*threads),
+    )
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -86,7 +86,7 @@ impl Scope {
     pub fn of_module() -> Self {
         Self::reserving(&[
             "bool", "str", "usize", "u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64", "f32",
-            "f64", "hlsl", "bindings", "root", "exports", "variant", "value", "index", "excluded",
+            "f64", "hlsl", "bindings", "root", "exports", "variant", "value", "index", "excluded", "dxil",
             "Variant", "Option", "Some", "None",
         ])
     }

@@ -4,21 +4,23 @@ use rustc_hash::FxHashMap;
 
 use super::catalog::ListedValue;
 use super::code::{Code, Quoted};
+use super::embedded::Embedded;
 use super::files::File;
 use super::names::{Case, Scope};
 use super::types::Site;
 use super::variants::Varying;
 
-/// The path of each of the catalog's values that a shader's module has defined.
-pub type Defined = FxHashMap<usize, String>;
-
 pub fn write_shared(code: &mut Code, site: Site, indices: &[usize], scope: &mut Scope) {
     let all = || indices.iter().map(|&index| &site.catalog.values[index]);
     let spellings: Vec<&str> = all().map(|listed| &*listed.value.name).collect();
     for (listed, name) in all().zip(scope.convert_all(&spellings, Case::Upper)) {
-        let ty = document(code, site, listed);
-        put!(code, "pub const {name}: {ty} = {};", literal(site, listed));
+        write_constant(code, site, listed, &name);
     }
+}
+
+pub fn write_constant(code: &mut Code, site: Site, listed: &ListedValue, name: &str) {
+    let ty = document(code, site, listed);
+    put!(code, "pub const {name}: {ty} = {};", literal(site, listed));
 }
 
 /// Gives its type.
@@ -44,7 +46,7 @@ pub fn write_own(
     site: Site,
     file: &File,
     scope: &mut Scope,
-    defined: &mut Defined,
+    embedded: &mut Embedded,
 ) {
     let values = &site.catalog.values;
     let (mut all, mut known) = (Vec::new(), FxHashMap::default());
@@ -63,12 +65,10 @@ pub fn write_own(
         all.iter().map(|own| (&*values[own.first].value.name, own.label)).collect();
     let names = file.key.item_names(scope, &labelled);
     for (Own { first, in_forms, .. }, (constant, function)) in all.iter().zip(&names) {
-        if in_forms.iter().flatten().all(|index| index == first) {
-            if let Some(path) = defined.get(first) {
-                code.import(&site.path(path), constant);
-                continue;
-            }
-            defined.insert(*first, format!("{}::{constant}", file.name));
+        let is_included = values[*first].line.file != file.module.file;
+        if is_included && in_forms.iter().flatten().all(|index| index == first) {
+            code.import(&embedded.value(site, *first), constant);
+            continue;
         }
         let ty = &document(code, site, &values[*first]);
         file.key.define(

@@ -4,7 +4,7 @@ mod derive;
 mod signatures;
 mod write;
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use hlsl_sema::Stage;
 use hlsl_sema::root_signature::{ResourceUse, RootFlags, RootSignature};
@@ -23,7 +23,7 @@ pub use signatures::Signatures;
 pub struct Root<'a> {
     /// Of its module.
     pub name: String,
-    signature: Rc<Signature>,
+    signature: Arc<Signature>,
     needs: Vec<Need<'a>>,
     /// The name of each parameter of a derived signature that is a table.
     table_names: Vec<Option<String>>,
@@ -55,7 +55,7 @@ impl Need<'_> {
 type Use<'a> = (&'a Form<'a>, &'a Unit);
 
 /// A root signature, and the uses that it serves.
-type Group<'a> = (Rc<Signature>, Vec<Use<'a>>);
+type Group<'a> = (Arc<Signature>, Vec<Use<'a>>);
 
 fn uses<'a>(members: &[Member<'a>]) -> Vec<Use<'a>> {
     members.iter().flat_map(|member| member.file.units_of(member.item)).collect()

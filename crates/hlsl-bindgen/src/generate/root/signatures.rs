@@ -1,6 +1,6 @@
 //! Parses and serialises each distinct root signature once, as many shaders have the same.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use hlsl_sema::root_signature::{self, RootSignature, Scope};
 use hlsl_syntax::Diagnostic;
@@ -14,23 +14,23 @@ pub struct Signature {
 }
 
 #[derive(Default)]
-pub struct Signatures(FxHashMap<Written, Rc<Signature>>);
+pub struct Signatures(FxHashMap<Written, Arc<Signature>>);
 
 impl Signatures {
-    pub fn parse(&mut self, written: &Written) -> Result<Rc<Signature>, Box<Diagnostic>> {
+    pub fn parse(&mut self, written: &Written) -> Result<Arc<Signature>, Box<Diagnostic>> {
         if let Some(known) = self.0.get(written) {
             return Ok(known.clone());
         }
         let scope = if written.local { Scope::Local } else { Scope::Global };
         let parsed = root_signature::parse(&written.text, None, written.version, scope)?;
         let container = hlsl_dxil::container::of_root_signature(&parsed);
-        let signature = Rc::new(Signature { parsed, container });
+        let signature = Arc::new(Signature { parsed, container });
         self.0.insert(written.clone(), signature.clone());
         Ok(signature)
     }
 
     /// For one from a shader.
-    pub fn accepted(&mut self, written: &Written) -> Rc<Signature> {
+    pub fn accepted(&mut self, written: &Written) -> Arc<Signature> {
         self.parse(written).expect("the compiler has accepted this root signature")
     }
 }

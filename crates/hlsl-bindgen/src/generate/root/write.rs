@@ -42,11 +42,9 @@ impl<'a> Generator<'a> {
     pub(in crate::generate) fn root(&mut self, code: &mut Code, site: Site, root: &'a Root) {
         let site = site.inner();
         code.module("A root signature, and where it binds each resource.", &root.name, |code| {
-            let container = &root.signature.container;
-            let literal = || format!("b\"{}\"", escape(container));
-            let bytes = self.embedded.add(container, "root signature", literal);
+            let bytes = self.embedded.root_signature(site, &root.signature.container);
             doc!(code, "The bytes for `CreateRootSignature`.");
-            put!(code, "pub static SIGNATURE: &[u8] = {}::{bytes};", site.path("embedded"));
+            put!(code, "pub static SIGNATURE: &[u8] = {bytes};");
             let mut scope = Scope::reserving(&[
                 "SIGNATURE",
                 "RECORD_SIZE",
@@ -60,18 +58,6 @@ impl<'a> Generator<'a> {
             writer.arguments(code, root.is_local());
         });
     }
-}
-
-/// A digit after `\0` would look like octal.
-fn escape(bytes: &[u8]) -> String {
-    let mut text = String::with_capacity(2 * bytes.len());
-    for (index, &byte) in bytes.iter().enumerate() {
-        match (byte, bytes.get(index + 1)) {
-            (0, Some(b'0'..=b'9')) | (1.., _) => text.extend(byte.escape_ascii().map(char::from)),
-            (0, _) => text.push_str("\\0"),
-        }
-    }
-    text
 }
 
 fn place<'a>(root: &'a Root) -> Vec<Placed<'a>> {
