@@ -21,7 +21,7 @@ fn a_shader_is_the_same_whichever_were_checked_before_it() {
     ];
     let (session, shared) = (Session::default(), CheckCache::default());
     for ending in endings.iter().cycle().take(9) {
-        let files = MemoryFiles::default().with("shader.hlsl", &format!("{header}{ending}"));
+        let files = MemoryFiles::default().with("shader.hlsl", format!("{header}{ending}"));
         let source =
             preprocess(&session, &files, Path::new("shader.hlsl"), &PreprocessOptions::default());
         let (unit, _) = parse(&source, builtin_name_kind);
