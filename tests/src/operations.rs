@@ -223,6 +223,7 @@ fn misused_operations_are_refused_where_they_stand() {
         ("x = EvaluateAttributeCentroid(x + 1);", "input of the pixel shader, unchanged"),
         ("x = GetAttributeAtVertex(own, 1);", "input of the pixel shader, unchanged"),
         ("own = AddUint64(own, own);", "takes `uint2` or `uint4`"),
+        ("x = dot2add(half2(x, x), half2(x, x), x);", "needs -enable-16bit-types"),
         ("ProcessIsolineTessFactors(x, x, x, x);", "needs a hull shader"),
     ] {
         let source = format!(

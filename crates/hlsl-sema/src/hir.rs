@@ -1,7 +1,8 @@
 //! The checked program: names resolved, overloads chosen, templates instantiated and every
 //! conversion spelled out.
 //!
-//! Operands are evaluated left to right, except that an assignment evaluates its value first.
+//! Operands are evaluated left to right, except that an assignment evaluates its value first, and
+//! a call evaluates its object and then its arguments from right to left.
 //! An expression is a *place* if it is a `Local`, `Global`, `Element` or `Contents`, or a `Field`,
 //! `Index` or `Swizzle` of a place. Used as an operand, a place is read.
 

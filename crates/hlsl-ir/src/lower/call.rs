@@ -40,6 +40,14 @@ enum Owner {
     Pointer(Value),
 }
 
+/// As in DXC, the object comes first and then the arguments from right to left.
+pub(super) fn evaluation_order(
+    function: &hlsl_sema::hir::Function,
+) -> impl Iterator<Item = usize> + use<> {
+    let objects = usize::from(function.owner.is_some());
+    (0..objects).chain((objects..function.parameters.len()).rev())
+}
+
 impl Lowerer<'_> {
     pub(super) fn declaration(&self, local: LocalId) -> Declaration {
         let call = &self.state.call;
@@ -62,8 +70,8 @@ impl Lowerer<'_> {
         let first_column = self.state.columns.len() as u32;
         let mut parameters = SmallVec::<[Place; 4]>::new();
         let mut copies = SmallVec::<[(usize, Place); 1]>::new();
-        for (index, (parameter, &argument)) in function.parameters.iter().zip(arguments).enumerate()
-        {
+        for index in evaluation_order(function) {
+            let (parameter, argument) = (&function.parameters[index], arguments[index]);
             let declaration = self.declaration_in(id, &summary, LocalId::new(index));
             let is_output = parameter.modifiers.contains(Modifiers::OUT);
             if !is_output && !self.is_large(declaration.ty) {
@@ -101,8 +109,12 @@ impl Lowerer<'_> {
                 copies.push((index, place));
             }
         }
-        let copies: SmallVec<[_; 1]> =
-            copies.into_iter().map(|(index, place)| (parameters[index].clone(), place)).collect();
+        parameters[usize::from(function.owner.is_some())..].reverse();
+        let copies: SmallVec<[_; 1]> = copies
+            .into_iter()
+            .rev()
+            .map(|(index, place)| (parameters[index].clone(), place))
+            .collect();
         let result = self.run(id, summary, parameters, first_column);
         self.b.span = span;
         for (copy, place) in copies {
@@ -166,7 +178,9 @@ impl Lowerer<'_> {
             }
         }
         let mut by_callee = summary.effects.globals.iter().map(|&global| Name::Global(global));
-        let later = self.analyzer.expressions(&arguments[index + 1..]);
+        let later = evaluation_order(function).skip_while(|&other| other != index).skip(1);
+        let later: SmallVec<[ExprId; 4]> = later.map(|other| arguments[other]).collect();
+        let later = self.analyzer.expressions(&later);
         let is_passed_again = |other: usize| {
             other != index
                 && (is_output(other)

@@ -68,10 +68,15 @@ impl Lowerer<'_> {
             let shape = self.shape(function.result);
             operands.push(self.allocate(shape));
         }
-        for (parameter, &argument) in function.parameters.iter().zip(arguments) {
-            let (place, ty) = (self.place(argument), self.types.plain(parameter.ty));
+        let mut evaluated = Vec::new();
+        for index in super::call::evaluation_order(function) {
+            let place = self.place(arguments[index]);
             self.b.span = span;
-            let values = self.read(&place);
+            evaluated.push((index, self.read(&place), place));
+        }
+        evaluated.sort_by_key(|argument| argument.0);
+        for (parameter, (_, values, place)) in function.parameters.iter().zip(evaluated) {
+            let ty = self.types.plain(parameter.ty);
             let values = self.convert(values, self.types.plain(place.ty), ty);
             let Type::Pointer(shape, _) = parameters[operands.len()] else {
                 operands.push(self.pack(&values, parameter.ty));

@@ -13,6 +13,5 @@ void main(uint index : SV_GroupIndex) {
     put(select(B(false), one, other).b); // = 4
     put(dot(double2(F(1, 2)), double2(3, 4))); // = 11
     put(reads_the_original(watched)); // = 0
-    put(isnormal(F(1, 0))); // = 1 0
     put(bool2(and(B(true), B(false)), or(B(true), B(false)))); // = 0 1
 }

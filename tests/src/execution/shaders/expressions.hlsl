@@ -7,6 +7,12 @@ void as_float(out float x) { x = 2.75; }
 void bump(inout uint x) { x++; }
 int sum(int values[4]) { return values[0] + values[1] + values[2] + values[3]; }
 
+static int ticks;
+int tick() { return ++ticks; }
+int digits(int tens, int ones) { return 10 * tens + ones; }
+struct Counter { int first; int with(int a, int b) { return digits(digits(first, a), b); } };
+Counter counter() { Counter made = { tick() }; return made; }
+
 [numthreads(1, 1, 1)]
 void main() {
     put(float3(THIRD, AREA, AXIS.z)); // = 0.33333334 32 ~0.8
@@ -20,6 +26,12 @@ void main() {
     put(I(1) + 2 * 3 << 1 & 12 | 1 ^ 4); // = 13
     put(bool2(I(3) > 2 > 1, I(1) < 2 == 2 > 1)); // = 0 1
     put(int3(- -I(3), ~I(5), -I(3) - -2)); // = 3 -6 -1
+
+    // A call takes its object, then its arguments from right to left. The rest go from the left.
+    put(counter().with(tick(), tick())); // = 132
+    put(digits(tick(), tick())); // = 54
+    put(mad(tick(), 10, tick())); // = 76
+    put(int3(tick(), tick(), tick() - tick())); // = 8 9 -1
 
     int n = I(7);
     n *= 1.5;

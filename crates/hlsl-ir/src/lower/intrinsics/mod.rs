@@ -15,7 +15,7 @@ use hlsl_sema::types::{Scalar, Type, TypeId};
 use smallvec::{SmallVec, smallvec};
 
 use super::{Leaves, Lowerer};
-use crate::op::Op;
+use crate::op::{Op, Prim};
 use crate::{BinaryOp, Predicate, Value};
 use tessellation::{Rule, Tessellator};
 pub(super) use vectors::transpose;
@@ -66,10 +66,11 @@ impl Lowerer<'_> {
         self.b.op(Op::AllocateRayQuery, None, &[flags])
     }
 
-    /// Evaluates the arguments of a call, and comes back to the call's own place in the source.
+    /// Evaluates a call's arguments from right to left, and comes back to its place in the source.
     fn each_value(&mut self, arguments: &[ExprId]) -> SmallVec<[Leaves; 3]> {
         let span = self.b.span;
-        let values = arguments.iter().map(|&argument| self.value(argument)).collect();
+        let mut values: SmallVec<_> = arguments.iter().rev().map(|&it| self.value(it)).collect();
+        values.reverse();
         self.b.span = span;
         values
     }
@@ -89,6 +90,10 @@ impl Lowerer<'_> {
             (AddUint64, &[x, _]) if x.len() % 2 != 0 => {
                 self.error("`AddUint64` takes `uint2` or `uint4`: pairs of a low and a high word");
                 x.into()
+            }
+            (Dot2Add, &[x, _, sum]) if b.prim(x[0]) != Prim::F16 => {
+                self.error("`dot2add` needs -enable-16bit-types");
+                sum.into()
             }
             (Barrier, &[&[memory], &[semantics]]) => {
                 let is_handle = b.ty(memory) == crate::Type::Handle;

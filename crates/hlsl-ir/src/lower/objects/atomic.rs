@@ -28,16 +28,16 @@ fn operator(op: hir::AtomicOp, is_signed: bool) -> Option<(AtomicOp, u32)> {
 impl Lowerer<'_> {
     pub(in crate::lower) fn atomic(&mut self, atomic: &Atomic) {
         let span = self.b.span;
-        let target = self.atomic_target(atomic.target);
+        let original = atomic.original.map(|original| self.place(original));
         let ty = self.ty(atomic.value);
         let scalar = self.types.scalar(ty).expect("an atomic's value is a number");
         let bits = if scalar.is_float() { Prim::I32 } else { prim(scalar) };
         let mut values = SmallVec::<[Value; 2]>::new();
-        for operand in atomic.compare.into_iter().chain([atomic.value]) {
+        for operand in [atomic.value].into_iter().chain(atomic.compare) {
             let value = self.scalar(operand);
-            values.push(self.b.cast(Cast::Bitcast, value, bits));
+            values.insert(0, self.b.cast(Cast::Bitcast, value, bits));
         }
-        let original = atomic.original.map(|original| self.place(original));
+        let target = self.atomic_target(atomic.target);
         self.b.span = span;
         let operator = operator(atomic.op, scalar.is_signed_integer());
         let previous = match target {

@@ -76,12 +76,14 @@ impl Lowerer<'_> {
         let (result, handle) = (self.ty(expr), self.scalar(source.object));
         let (arguments, outputs) = Default::default();
         let mut call = Call { source, result, handle, ty, arguments, outputs };
-        for &(role, argument) in &source.arguments {
+        for &(role, argument) in source.arguments.iter().rev() {
             match role {
                 Role::Status | Role::Dimension => call.outputs.push(self.place(argument)),
                 _ => call.arguments.0.push((role, self.value(argument))),
             }
         }
+        call.outputs.reverse();
+        call.arguments.0.reverse();
         self.b.span = span;
         if source.method == Method::GetDimensions {
             self.get_dimensions(&call);
