@@ -29,7 +29,8 @@ fn minimum_precision() {
 #[test]
 fn matrices() {
     check(include_str!("shaders/matrices.hlsl"), "-T cs_6_0", &[]);
-    check_with_current_dxc(include_str!("shaders/matrices.hlsl"), "-T cs_6_0 -Zpr", &[]);
+    // With this flag DXC truncates a matrix as if it were a vector.
+    check_without_dxc(include_str!("shaders/matrices.hlsl"), "-T cs_6_0 -Zpr", &[]);
 }
 
 #[test]

@@ -7,11 +7,7 @@ mod records;
 mod stages;
 mod textures;
 
-use crate::support::{compile, dxc, newest_model};
-
-fn is_dxc_current() -> bool {
-    newest_model() >= 8
-}
+use crate::support::{compile, dxc};
 
 /// One way to turn a test's source into DXIL.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 
 use gpu_harness::{Kind, Resource, compute};
 
-use super::{Build, is_dxc_current};
+use super::Build;
+use crate::support::newest_model;
 
 const PRELUDE: &str = include_str!("shaders/record.hlsli");
 const PRELUDE_SPACE: u32 = 9;
@@ -34,7 +35,7 @@ pub fn check(source: &str, flags: &str, resources: &[Resource]) -> Vec<Vec<u32>>
 /// For what the pinned DXC crashes on or gets wrong. Our builds are checked with any DXC.
 #[track_caller]
 pub fn check_with_current_dxc(source: &str, flags: &str, resources: &[Resource]) -> Vec<Vec<u32>> {
-    check_builds(&Build::ALL[usize::from(!is_dxc_current())..], source, flags, resources)
+    check_builds(&Build::ALL[usize::from(newest_model() < 8)..], source, flags, resources)
 }
 
 #[track_caller]

@@ -1,7 +1,6 @@
 //! The stages between the vertex and the pixel shader, and those that replace the vertex shader.
 
 use super::draws::{Scene, centre};
-use super::is_dxc_current;
 
 #[test]
 fn a_geometry_shader_makes_strips() {
@@ -73,8 +72,8 @@ fn hull_and_domain_shaders_pass_points_and_constants() {
             return v;
         }
         void ps(Varying v, out float4 a : SV_Target0, out float4 b : SV_Target1) { a = v.a; b = v.b; }"#;
-    // The pinned DXC crashes on the intrinsic.
-    for (define, with_dxc) in [("", true), ("#define PROCESSED", is_dxc_current())] {
+    // DXC crashes on this use of the intrinsic.
+    for (define, with_dxc) in [("", true), ("#define PROCESSED", false)] {
         let (source, stages) = (format!("{define}{source}"), &["vs", "hs", "ds", "ps"]);
         let mut scene = Scene { stages, with_dxc, ..Scene::new(&source) };
         scene.draw.targets = 2;

@@ -36,7 +36,7 @@ void main() {
     put(float2(items[0].at[U(2)], items[0].turn._m01)); // = 2 6
     put(asfloat(bytes.Load3(U(8)))); // = 2 3 4
     put(bytes.Load<float2>(U(20))); // = 5 6
-    put(bytes.Load<Item>(U(4)).back[1]); // = 11 12
+    put(bytes.Load<Item>(U(4)).tail[1]); // = 14
     put(bytes.Load<float2x3>(U(4))[1]); // = 4 5 6
     put(texels[U(1)].wx); // = 7 4
     uint count, stride, length, texel_count;
