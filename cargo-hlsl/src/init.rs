@@ -138,11 +138,12 @@ pub fn add_profiles(document: &mut DocumentMut) {
     }
 }
 
-/// A table within another, made in the other's style if it is not there.
+/// A table within another, which is made in the other's style, at the file's end, if it is not there.
 fn table<'a>(parent: &'a mut Item, key: &str) -> &'a mut Item {
     if parent.get(key).is_none() {
         let mut table = Table::new();
         table.set_implicit(true);
+        table.set_position(Some(isize::MAX));
         table.set_dotted(parent.as_table().is_some_and(Table::is_dotted));
         parent[key] = match parent.is_table() {
             true => Item::Table(table),

@@ -48,7 +48,11 @@ fn a_new_package_runs_and_reloads() {
     project.remove("");
     let mut new = project.command("new demo --name fresh");
     Run::of(new.current_dir(project.root.parent().unwrap())).succeeded().says("Created `fresh`");
-    assert!(project.read("Cargo.toml").contains("[profile.dev.build-override]\nopt-level = 3"));
+    assert!(
+        project
+            .read("Cargo.toml")
+            .contains("hot-reload = true\n\n[profile.dev.build-override]\nopt-level = 3")
+    );
     Run::of(&mut cargo(&project, "run")).succeeded().omits("warning").prints("image is at u0");
 
     let _watcher = Watcher::start(&mut subcommand(&project, "watch"));
