@@ -13,7 +13,7 @@ pub fn ship() -> Result {
     let checkout = checkout.canonicalize()?;
     let clone = scratch.join("clone");
     run(Command::new("git").args(["clone", "--quiet"]).arg(&checkout).arg(&clone))?;
-    let target = checkout.join("target/ship");
+    let target = scratch.join("target");
 
     let url = format!("file://{}", clone.display());
     let from_git =
