@@ -7,11 +7,14 @@ use serde_json::{Value, json};
 
 use crate::pipeline::Analysis;
 
+/// Registers, and the entry points that find a resource there.
+type Use<'a> = (Option<Binding>, Vec<&'a str>);
+
 /// Under DXC's numbering a resource has a row for each register that an entry point gives it.
 pub(super) fn report(analysis: &Analysis) -> Vec<Value> {
     let resources = analysis.resources;
     let planned = analysis.plan.map(|plan| Bindings::planned(resources, plan));
-    let mut users: FxHashMap<ResourceId, Vec<(Option<Binding>, Vec<&str>)>> = FxHashMap::default();
+    let mut users: FxHashMap<ResourceId, Vec<Use>> = FxHashMap::default();
     for (unit, bindings) in &analysis.units {
         let user = unit.entry().map_or("library", |entry| entry.name.as_str());
         for &used in bindings.used() {

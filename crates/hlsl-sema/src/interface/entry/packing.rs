@@ -178,14 +178,14 @@ impl Row {
         let (links, rank) = (shape.links(row), shape.rank());
         let (left, rest) = self.ranks.split_at(column);
         let (own, right) = rest.split_at(shape.columns);
-        let indexing_fits = !(shape.forbids_indexing() && self.links != 0)
-            && !(self.links_are_fixed && links & !self.links != 0)
-            && !(shape.interpretation == Interpretation::TessFactor && self.links & !links != 0);
+        let indexing_clashes = shape.forbids_indexing() && self.links != 0
+            || self.links_are_fixed && links & !self.links != 0
+            || shape.interpretation == Interpretation::TessFactor && self.links & !links != 0;
         own.iter().all(Option::is_none)
             && self.format.is_none_or(|format| format == shape.format)
             && left.iter().flatten().all(|&other| other <= rank)
             && right.iter().flatten().all(|&other| other >= rank)
-            && indexing_fits
+            && !indexing_clashes
     }
 
     fn take(&mut self, shape: Shape, row: usize, column: usize) {
