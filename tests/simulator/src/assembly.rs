@@ -209,7 +209,7 @@ impl Parser<'_> {
                 let [_, length, _] = [(); 3].map(|()| self.next());
                 Type::Sequence(length.parse().ok()?, Rc::new(self.ty()?))
             }
-            ("{", _) if self.peek(1) != "" => {
+            ("{", _) if !self.peek(1).is_empty() => {
                 self.next();
                 let mut fields = Vec::new();
                 while let Some(field) = self.ty() {
