@@ -134,14 +134,17 @@ impl Generator<'_> {
         Value::call("traced", &[&value.cast(ty), &weight], ty, value.range)
     }
 
+    /// What `?:`, `&&` or `||` tests first. In HLSL 2018 every operand is evaluated, but DXC skips
+    /// some whenever its front end happens to know this one, so there it is never a constant.
+    pub(super) fn decider(&mut self, random: &mut Rng, shape: Shape, depth: u32) -> Value {
+        let value = self.value(random, Numeric(Scalar::Bool, shape), depth);
+        let never = Value::stored("(lane > 99)", Numeric(Scalar::Bool, Shape::Single));
+        if self.is_2021 { value } else { value.binary("!=", &never, value.ty, Range::UNIT) }
+    }
+
     fn choice(&mut self, random: &mut Rng, ty: Numeric, depth: u32) -> Value {
         let shape = if random.bool() { ty.1 } else { Shape::Single };
-        let mut condition = self.value(random, Numeric(Scalar::Bool, shape), depth);
-        // In HLSL 2018 DXC skips an arm whenever its front end happens to know the condition.
-        if !self.is_2021 {
-            let never = Value::stored("(lane > 99)", Numeric(Scalar::Bool, Shape::Single));
-            condition = condition.binary("!=", &never, condition.ty, Range::UNIT);
-        }
+        let condition = self.decider(random, shape, depth);
         let [yes, no] = [(); 2].map(|()| match one_in(random, 3) {
             true => self.traced(random, ty, depth),
             false => self.value(random, ty, depth),

@@ -94,7 +94,7 @@ impl Generator<'_> {
                 Value::call(name, &[&operand], ty, Range::UNIT)
             }
             operator @ ("&&" | "||") => {
-                let left = self.value(random, ty, depth);
+                let left = self.decider(random, ty.1, depth);
                 let right = self.traced(random, ty, depth);
                 if self.is_2021 && ty.1 != Shape::Single {
                     let name = if operator == "&&" { "and" } else { "or" };

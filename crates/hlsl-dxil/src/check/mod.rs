@@ -1,5 +1,5 @@
 //! The rules of Microsoft's validator that a user's shader can break and only finished code shows.
-//! The digest makes Direct3D trust a container, so each is an error here, at its place in the source.
+//! The digest makes Direct3D trust a container, so each is an error here, with its place.
 
 mod flow;
 mod instructions;
