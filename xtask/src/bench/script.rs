@@ -49,6 +49,7 @@ pub fn time(bench: &Bench, program: &Path) -> Result<Cost> {
     let mut command = Command::new(program);
     command.current_dir(&bench.package).env("CARGO_MANIFEST_DIR", &bench.package);
     command.env("OUT_DIR", bench.empty("out")?).env("HLSL_CACHE_DIR", bench.empty("cache")?);
-    command.env("TARGET", "host").env("NUM_JOBS", bench.threads.to_string());
+    command.env("CARGO_PKG_NAME", "bench").env("TARGET", "host");
+    command.env("NUM_JOBS", bench.threads.to_string());
     measure(&mut command)
 }
