@@ -29,6 +29,8 @@ fn values_that_folding_leaves() {
 #[test]
 fn endless_loops() {
     in_pixel_shader("for (;;) raw.Store(0, u.x++);", "never ends");
+    let inner = "while (u.y--) { raw.Store(4, 1); if (u.y == u.z) for (;;) raw.Store(0, u.x++); }";
+    in_pixel_shader(inner, "never ends");
 }
 
 #[test]

@@ -147,13 +147,13 @@ impl Generator<'_> {
     fn structure(&mut self, random: &mut Rng) {
         let (name, seed) = (self.name("S"), random.u64(..));
         self.scope(&format!("struct {name}"), ";", |this| {
-            let mut field = |this: &mut Self, random: &mut Rng| {
+            let field = |this: &mut Self, random: &mut Rng| {
                 let ty = this.any_type(random);
                 let declared = this.declare(random, "m", ty.clone(), Storage::Private);
                 this.line(format!("{}{declared};", order(random, &ty)));
             };
             field(this, &mut random.fork());
-            (0..random.u32(..3)).for_each(|_| this.optional(random, &mut field));
+            (0..random.u32(..3)).for_each(|_| this.optional(random, field));
             let definition = Rc::new(Struct { seed, name, fields: this.variables.clone() });
             if one_in(random, 3) {
                 let (owner, others) =

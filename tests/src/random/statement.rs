@@ -20,7 +20,8 @@ impl Generator<'_> {
 
     pub(super) fn observe_from(&mut self, random: &mut Rng, first: usize) {
         let salt = random.u64(..);
-        for variable in self.variables[first..].to_owned() {
+        let variables = self.variables[first..].to_vec();
+        for variable in variables {
             let random = &mut Rng::with_seed(salt ^ variable.seed);
             for (text, ty) in variable.ty.leaves(&variable.name) {
                 self.optional(random, |this, _| this.observe(&Value::stored(text, ty)));

@@ -6,18 +6,16 @@ use hlsl_ir::{Block, BlockId, Control, Exit, Graph, Label, Node};
 use super::Checker;
 
 impl Checker<'_> {
-    /// Reports the outermost loops that nothing leaves.
+    /// Reports the loops that nothing leaves.
     pub(super) fn loops(&mut self, block: &Block) {
         for node in &block.nodes {
             let Node::Construct(construct) = node else { continue };
             match &construct.control {
-                Control::Loop { body, span, .. } => {
-                    if construct.edges == 0 && !can_leave(body, &mut Vec::new()) {
-                        self.error(
-                            *span,
-                            "this loop never ends: it needs a `break` that can be reached",
-                        );
-                    }
+                Control::Loop { body, span, .. }
+                    if construct.edges == 0 && !can_leave(body, &mut Vec::new()) =>
+                {
+                    let message = "this loop never ends: it needs a `break` that can be reached";
+                    self.error(*span, message);
                 }
                 control => control.blocks().for_each(|block| self.loops(block)),
             }

@@ -91,13 +91,12 @@ impl Checker<'_> {
             Kind::OutOfBounds => self.error(inst.span, "the index is outside the array"),
             Kind::Address => self.address(facts, value),
             Kind::Select | Kind::Load => self.merged(facts, value),
-            Kind::Atomic(_) | Kind::CompareExchange => {
-                if !matches!(function[operands[0]].ty, Type::Pointer(_, Space::GroupShared)) {
-                    self.error(
-                        inst.span,
-                        "an atomic operation needs group-shared memory or a writable resource",
-                    );
-                }
+            Kind::Atomic(_) | Kind::CompareExchange
+                if !matches!(function[operands[0]].ty, Type::Pointer(_, Space::GroupShared)) =>
+            {
+                let message =
+                    "an atomic operation needs group-shared memory or a writable resource";
+                self.error(inst.span, message);
             }
             Kind::Handle { resource, .. } => {
                 let count = self.shader.resources[resource].count;

@@ -39,7 +39,7 @@ impl Module {
             out.text_record(TRIPLE, triple);
             out.text_record(DATA_LAYOUT, data_layout);
             writer.globals(out);
-            out.block(block::CONSTANTS, |out| writer.constants(out));
+            writer.constants(out, &writer.order[..writer.shared]);
             out.block(block::METADATA, |out| writer.metadata(out));
             if bodies().any(|body| !body.attachments.is_empty()) {
                 out.block(block::METADATA, attachment_kinds);
@@ -55,6 +55,8 @@ struct Writer<'a> {
     module: &'a Module,
     /// The constants in the order written.
     order: Vec<u32>,
+    /// How many of them the module holds. Each function repeats the rest, which are addresses.
+    shared: usize,
     /// The number of each constant.
     numbers: Vec<u32>,
     first_local: u32,
@@ -63,17 +65,30 @@ struct Writer<'a> {
 impl<'a> Writer<'a> {
     fn new(module: &'a Module) -> Self {
         // Grouping by type saves records. Every constant still comes after its operands.
+        let is_address = |index: u32| {
+            matches!(
+                module.constants[index as usize].1,
+                Constant::Address(_) | Constant::Bitcast(_)
+            )
+        };
         let mut order: Vec<_> = (0..module.constants.len() as u32).collect();
-        order.sort_by_key(|&index| match module.constants[index as usize] {
-            (_, Constant::Address(_) | Constant::Bitcast(_)) => u32::MAX,
-            (ty, _) => ty.0,
+        order.sort_by_key(|&at| {
+            if is_address(at) { u32::MAX } else { module.constants[at as usize].0.0 }
         });
+        // vkd3d reads addresses only in a function. There they keep their numbers, unless
+        // parameters come before them.
+        let bodies = || module.functions.iter().filter_map(|function| function.body.as_ref());
+        let is_in_metadata =
+            |item: &Item| matches!(*item, Item::Value(Value::Constant(at)) if is_address(at));
+        let can_be_local = bodies().all(|body| body.parameters == 0)
+            && !module.metadata.items.iter().any(is_in_metadata);
+        let shared = order.partition_point(|&at| !(can_be_local && is_address(at)));
         let first = (module.variables.len() + module.functions.len()) as u32;
         let mut numbers = vec![0; order.len()];
         for (&index, number) in order.iter().zip(first..) {
             numbers[index as usize] = number;
         }
-        Self { module, first_local: first + order.len() as u32, order, numbers }
+        Self { module, first_local: first + order.len() as u32, order, shared, numbers }
     }
 
     #[inline]
@@ -181,16 +196,18 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn constants(&self, out: &mut Bitstream) {
+    fn constants(&self, out: &mut Bitstream, indices: &[u32]) {
         const SET_TYPE: u32 = 1;
         let mut current = None;
-        for &index in &self.order {
-            let (ty, constant) = &self.module.constants[index as usize];
-            if current.replace(*ty) != Some(*ty) {
-                out.record(SET_TYPE, &[ty.0.into()]);
+        out.block(block::CONSTANTS, |out| {
+            for &index in indices {
+                let (ty, constant) = &self.module.constants[index as usize];
+                if current.replace(*ty) != Some(*ty) {
+                    out.record(SET_TYPE, &[ty.0.into()]);
+                }
+                self.constant(out, *ty, constant);
             }
-            self.constant(out, *ty, constant);
-        }
+        });
     }
 
     fn constant(&self, out: &mut Bitstream, ty: TypeId, constant: &Constant) {
@@ -257,6 +274,9 @@ impl<'a> Writer<'a> {
     fn body(&self, out: &mut Bitstream, body: &Body) {
         const DECLARE_BLOCKS: u32 = 1;
         out.record(DECLARE_BLOCKS, &[body.blocks.into()]);
+        if self.shared < self.order.len() {
+            self.constants(out, &self.order[self.shared..]);
+        }
         let mut next = u64::from(self.first_local + body.parameters);
         let mut operands = &body.operands[..];
         for record in &body.records {
