@@ -100,7 +100,8 @@ fn expression(rng: &mut Rng, depth: u32) -> Printed {
                 4 => ("$ . x", "(. $ x)", POSTFIX, &[POSTFIX]),
                 5 => ("$ ++", "(Post++ $)", POSTFIX, &[POSTFIX]),
                 6 => ("g<1>($)", "(Call g<1> $)", POSTFIX, &[ASSIGNMENT]),
-                7 => ("float3($)", "(Call float3 $)", POSTFIX, &[ASSIGNMENT]),
+                // With one argument, `float3(a);` would declare `a`, as it does in DXC.
+                7 => ("float3($, 1)", "(Call float3 $ 1)", POSTFIX, &[ASSIGNMENT]),
                 _ => ("$ ($, $)", "(Call $ $ $)", POSTFIX, &[POSTFIX, ASSIGNMENT, ASSIGNMENT]),
             };
             (text.into(), tree.into(), rank, ranks.into())
