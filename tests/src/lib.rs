@@ -20,6 +20,6 @@ mod root_signatures;
 #[cfg(test)]
 mod execution;
 #[cfg(test)]
-mod operations;
-#[cfg(test)]
 mod generated;
+#[cfg(test)]
+mod operations;

@@ -204,8 +204,10 @@ impl Lowerer<'_> {
     }
 
     fn report(&mut self, diagnostic: Diagnostic) {
-        // Inlining and unrolling meet the same fault many times.
-        if self.b.is_reachable() && !self.diagnostics.contains(&diagnostic) {
+        // Inlining and unrolling meet the same fault many times, each perhaps with other numbers.
+        let is_same =
+            |it: &Diagnostic| (it.span, it.severity) == (diagnostic.span, diagnostic.severity);
+        if self.b.is_reachable() && !self.diagnostics.iter().any(is_same) {
             self.diagnostics.push(diagnostic);
         }
     }

@@ -9,6 +9,7 @@ mod declare;
 mod expr;
 mod lookup;
 mod scope;
+mod sizes;
 mod snapshots;
 mod statements;
 mod switch;
@@ -59,8 +60,7 @@ struct Checker<'a> {
     sources: Arena<FunctionId, Source<'a>>,
     templates: Templates<'a>,
     struct_scopes: SecondaryMap<StructId, ScopeId>,
-    /// How deeply each struct nests, and how many fields it has with those of nested ones.
-    struct_sizes: SecondaryMap<StructId, (u16, u64)>,
+    struct_sizes: SecondaryMap<StructId, sizes::Size>,
     /// An `interface` only names methods, so as a base it adds nothing.
     interfaces: Vec<StructId>,
     /// The name of the handle in each resource type that the shader itself declares.

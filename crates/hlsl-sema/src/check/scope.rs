@@ -238,11 +238,12 @@ impl Scopes {
     }
 
     fn collect_own(&self, id: ScopeId, query: Query, found: &mut Entities) {
+        let before = found.len();
         for &Declared { entity, span } in self.own(id, query.name) {
             let is_visible = self[id].kind != ScopeKind::Namespace || span.first <= query.position;
             let is_wanted =
                 !query.types_only || entity.is_type_or_namespace() || entity == Entity::Invalid;
-            if is_visible && is_wanted && !found.contains(&entity) {
+            if is_visible && is_wanted && !found[..before].contains(&entity) {
                 found.push(entity);
             }
         }

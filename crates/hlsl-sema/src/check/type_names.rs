@@ -10,9 +10,6 @@ use crate::builtins::names::{Builtin, BuiltinType};
 use crate::builtins::signature::Extent;
 use crate::types::{Field, Handle, Norm, Object, ResourceClass, Scalar, Struct, Type, TypeId};
 
-/// The most scalars in one value. Direct3D's own limits on buffers are far below it.
-pub const MAX_LEAVES: u64 = 1 << 24;
-
 /// A type with what a typedef or template argument carries beside it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Qualified {
@@ -319,22 +316,9 @@ impl<'a> Checker<'a> {
             self.require_complete(ty.ty, span, "array element")?;
             let length = dimension.as_ref().map(|length| self.array_length(length)).transpose()?;
             ty.ty = self.program.types.intern(Type::Array(ty.ty, length));
-            if !matches!(self.innermost(ty.ty), Type::Resource(_)) {
-                self.limit_size(ty.ty, span)?;
-            }
+            self.limit_size(ty.ty, span)?;
         }
         Ok(ty)
-    }
-
-    pub(super) fn limit_size(&mut self, ty: TypeId, span: Span) -> Checked<()> {
-        if self.types().leaf_count(ty) <= MAX_LEAVES {
-            return Ok(());
-        }
-        let name = self.type_name(ty);
-        self.error(
-            span,
-            format!("'{name}' is too large: the limit is {MAX_LEAVES} scalars in one type"),
-        )
     }
 
     fn array_length(&mut self, length: &'a ast::Expr) -> Checked<u32> {

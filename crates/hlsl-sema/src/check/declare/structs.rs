@@ -10,10 +10,6 @@ use crate::check::type_names::Qualified;
 use crate::check::{Checked, Checker};
 use crate::types::{Field, Struct, StructId, Type, TypeId};
 
-/// Everything that walks a type recurses over it.
-const MAX_STRUCT_DEPTH: u16 = 256;
-const MAX_FIELDS: u64 = 1 << 18;
-
 impl<'a> Checker<'a> {
     pub(in crate::check) fn declare_struct(&mut self, syntax: &'a ast::Struct) -> Checked<TypeId> {
         let Some(path) = &syntax.name else {
@@ -102,35 +98,6 @@ impl<'a> Checker<'a> {
             let fields = &mut self.program.types.structs[id].fields;
             fields.iter_mut().for_each(|field| field.ty = TypeId::ERROR);
         }
-    }
-
-    /// Bounds the work of walking the type, which can double with each struct that holds another.
-    fn limit_struct(&mut self, id: StructId, span: Span) -> Checked<()> {
-        let (mut depth, mut parts) = (0, 0u64);
-        for field in &self.types().structs[id].fields {
-            let (inner_depth, inner_parts) = match self.innermost(field.ty) {
-                Type::Struct(inner) => self.struct_sizes[inner],
-                _ => (0, 0),
-            };
-            (depth, parts) = (depth.max(inner_depth), parts + inner_parts + 1);
-        }
-        if depth >= MAX_STRUCT_DEPTH {
-            return self.error(
-                span,
-                format!("structs are nested too deeply: the limit is {MAX_STRUCT_DEPTH}"),
-            );
-        }
-        if parts > MAX_FIELDS {
-            return self.error(
-                span,
-                format!(
-                    "struct is too large: the limit is {MAX_FIELDS} fields, nested ones included"
-                ),
-            );
-        }
-        self.struct_sizes[id] = (depth + 1, parts);
-        let ty = self.program.types.intern(Type::Struct(id));
-        self.limit_size(ty, span)
     }
 
     fn add_base(&mut self, id: StructId, path: &'a Path) -> Checked<()> {

@@ -240,7 +240,7 @@ impl Checker<'_> {
     pub(super) fn declared_leaves(&self, ty: TypeId) -> Vec<TypeId> {
         let mut leaves = Vec::new();
         // An array of resources can be longer than any value that could be built.
-        if self.types().leaf_count(ty) <= crate::check::type_names::MAX_LEAVES {
+        if self.types().leaf_count(ty) <= crate::check::sizes::MAX_LEAVES {
             self.types().for_each_leaf(ty, &mut |leaf| leaves.push(leaf));
         }
         leaves

@@ -113,3 +113,15 @@ fn misspelt_names_get_a_suggestion() {
         assert_eq!(diagnostics[0].helps, [format!("did you mean '{meant}'?")]);
     }
 }
+
+#[test]
+fn types_that_would_take_too_long_to_walk_name_their_limit() {
+    let chain = |first: &str, link: fn(u32) -> String| {
+        (1..300).map(link).fold(first.to_owned(), |all, it| all + &it)
+    };
+    let empty = chain("struct S0 {};", |n| format!("struct S{n} {{ S{} pair[2]; }};", n - 1));
+    let arrays = chain("typedef float T0;", |n| format!("typedef T{} T{n}[1];", n - 1));
+    for (source, limit) in [(empty, "16777216 scalars"), (arrays, "the limit is 256")] {
+        assert!(messages(&source, Options::default())[0].contains(limit));
+    }
+}
