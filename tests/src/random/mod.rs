@@ -7,6 +7,8 @@
 //! hashing. So the shrinker can cut one piece, and the rest stays as it was and well defined.
 
 mod compare;
+#[cfg(test)]
+mod differences;
 mod expression;
 mod operators;
 mod place;
