@@ -41,7 +41,7 @@ fn verdict(program: &Program, is_quick: bool, dxc: &mut Dxc) -> Verdict {
 fn show_smallest(seed: u64) {
     let dxc = &mut Dxc::default();
     let first = verdict(&Program::new(seed), false, dxc);
-    let is_quick = first != Verdict::DifferentOnDriverAlone;
+    let is_quick = verdict(&Program::new(seed), true, dxc) == first;
     let is_alike =
         |each: &Program| discriminant(&verdict(each, is_quick, dxc)) == discriminant(&first);
     let smallest = shrink(Program::new(seed), is_alike);
