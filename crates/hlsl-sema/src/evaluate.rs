@@ -91,7 +91,8 @@ impl Evaluator<'_> {
                 let pairs = self.leaves(left)?.into_iter().zip(self.leaves(right)?);
                 pairs.map(|(left, right)| left.binary(op, right, scalar)).collect()
             }
-            ExprKind::Conditional(condition, yes, no) | ExprKind::Select(condition, yes, no) => {
+            ExprKind::Conditional(condition, yes, no)
+            | ExprKind::Select { condition, yes, no, .. } => {
                 let condition = self.leaves(condition)?;
                 if let [only] = condition[..] {
                     return self.leaves(if only.is_true() { yes } else { no });

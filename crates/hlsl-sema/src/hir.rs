@@ -312,7 +312,13 @@ pub enum ExprKind {
     /// Evaluates only the chosen operand, of any type or `void`. Also HLSL 2021's `&&` and `||`.
     Conditional(ExprId, ExprId, ExprId),
     /// Evaluates all three. The condition is one `bool`, or one for each component.
-    Select(ExprId, ExprId, ExprId),
+    Select {
+        condition: ExprId,
+        yes: ExprId,
+        no: ExprId,
+        /// `select()` goes from right to left, and HLSL 2018's `?:` from left to right.
+        is_call: bool,
+    },
     /// A source of one leaf fills every leaf of the result; a matrix becomes a matrix by keeping
     /// its upper left part; otherwise the result takes the source's leading leaves. Each leaf is
     /// converted to its new scalar type. A conversion to `void` discards the value.
@@ -403,7 +409,9 @@ impl ExprKind {
             | Update { place: b, value: a, .. } => {
                 [a, b].into_iter().for_each(visit);
             }
-            Conditional(a, b, c) | Select(a, b, c) => [a, b, c].into_iter().for_each(visit),
+            Conditional(a, b, c) | Select { condition: a, yes: b, no: c, .. } => {
+                [a, b, c].into_iter().for_each(visit)
+            }
             Element { resource, coordinate, sample } => {
                 [resource, coordinate].into_iter().chain(sample).for_each(visit);
             }

@@ -303,7 +303,7 @@ impl<'w, 'a> Walk<'w, 'a> {
                 }
                 return;
             }
-            ExprKind::Unary(..) | ExprKind::Binary(..) | ExprKind::Select(..) => {
+            ExprKind::Unary(..) | ExprKind::Binary(..) | ExprKind::Select { .. } => {
                 self.spend(self.width(expr.ty))
             }
             ExprKind::Conditional(..) => self.spend(2 + self.width(expr.ty)),

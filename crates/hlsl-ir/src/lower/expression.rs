@@ -87,9 +87,13 @@ impl Lowerer<'_> {
                 self.b.span = span;
                 self.binaries(op, self.ty(left), values, &others)
             }
-            ExprKind::Select(condition, yes, no) => {
-                let [conditions, mut values, others] =
-                    [condition, yes, no].map(|it| self.value(it));
+            ExprKind::Select { condition, yes, no, is_call } => {
+                let [conditions, mut values, others] = if is_call {
+                    let [no, yes, condition] = [no, yes, condition].map(|it| self.value(it));
+                    [condition, yes, no]
+                } else {
+                    [condition, yes, no].map(|it| self.value(it))
+                };
                 self.b.span = span;
                 for ((value, other), &condition) in
                     values.iter_mut().zip(others).zip(conditions.iter().cycle())

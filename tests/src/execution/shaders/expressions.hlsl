@@ -32,6 +32,7 @@ void main() {
     put(digits(tick(), tick())); // = 54
     put(mad(tick(), 10, tick())); // = 76
     put(int3(tick(), tick(), tick() - tick())); // = 8 9 -1
+    put(select(B(false), tick(), tick()) - tick()); // = -2
 
     int n = I(7);
     n *= 1.5;

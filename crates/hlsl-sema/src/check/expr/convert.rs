@@ -50,13 +50,12 @@ impl Checker<'_> {
             (Type::Object(Object::HeapElement { .. }), _) => {
                 let kind = match self.program.exprs[value].kind {
                     ExprKind::FromHeap { index, .. } => ExprKind::FromHeap { index, declared },
-                    ExprKind::Conditional(test, yes, no) | ExprKind::Select(test, yes, no) => {
-                        ExprKind::Conditional(
-                            test,
-                            self.convert(yes, declared)?,
-                            self.convert(no, declared)?,
-                        )
-                    }
+                    ExprKind::Conditional(test, yes, no)
+                    | ExprKind::Select { condition: test, yes, no, .. } => ExprKind::Conditional(
+                        test,
+                        self.convert(yes, declared)?,
+                        self.convert(no, declared)?,
+                    ),
                     _ => return self.first_class(value),
                 };
                 Ok(self.node(kind, to, span))

@@ -33,7 +33,7 @@ impl Checker<'_> {
                     |it| matches!(self.type_of(it), Type::Struct(_) | Type::Array(..));
                 let fits = !is_aggregate(condition)
                     && (self.ty(yes) == self.ty(no) || !(is_aggregate(yes) || is_aggregate(no)));
-                return fits.then(|| self.select(condition, yes, no, span));
+                return fits.then(|| self.select(condition, yes, no, true, span));
             }
             (Intrinsic::Mul, &[left, right]) => self.fit_product(left, right)?,
             (Intrinsic::Transpose | Intrinsic::Determinant, &[matrix]) => {

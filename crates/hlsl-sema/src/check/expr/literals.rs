@@ -64,7 +64,7 @@ impl Checker<'_> {
     fn literal_sources(&self, value: ExprId) -> [Option<ExprId>; 2] {
         use ExprKind::*;
         match self.program.exprs[value].kind {
-            Conditional(_, yes, no) | Select(_, yes, no) => [Some(yes), Some(no)],
+            Conditional(_, yes, no) | Select { yes, no, .. } => [Some(yes), Some(no)],
             Swizzle(source, _) | Index(source, _) | Convert(source) | Comma(_, source) => {
                 [Some(source), None]
             }

@@ -283,10 +283,12 @@ impl<'a> Checker<'a> {
             return self.error(span, "conditional operator only supports results with numeric scalar, vector, or matrix types");
         }
         if !self.is_2021() && self.ty(yes) != TypeId::VOID {
-            let selected = self.select(condition, yes, no, span)?;
+            let selected = self.select(condition, yes, no, false, span)?;
             // Both operands are evaluated, unless the condition is a constant.
             return Ok(match self.program.exprs[selected].kind {
-                ExprKind::Select(test, yes, no) if self.constant_value(test).is_some() => {
+                ExprKind::Select { condition: test, yes, no, .. }
+                    if self.constant_value(test).is_some() =>
+                {
                     self.choice(test, yes, no, span)
                 }
                 _ => selected,
@@ -323,6 +325,7 @@ impl<'a> Checker<'a> {
         condition: ExprId,
         yes: ExprId,
         no: ExprId,
+        is_call: bool,
         span: Span,
     ) -> Checked<ExprId> {
         self.operand_scalar(condition, "?:")?;
@@ -342,7 +345,7 @@ impl<'a> Checker<'a> {
         if self.folded(yes).and(self.folded(no)).and(self.folded(condition)).is_some() {
             return Ok(self.choice(condition, yes, no, span));
         }
-        Ok(self.node(ExprKind::Select(condition, yes, no), ty, span))
+        Ok(self.node(ExprKind::Select { condition, yes, no, is_call }, ty, span))
     }
 
     pub(super) fn assign(
