@@ -68,6 +68,6 @@ fn past_a_limit_the_error_names_the_manuals_number() {
 fn an_unrolled_fault_is_reported_once() {
     let source = "groupshared float g[8]; RWBuffer<float> o;
         [numthreads(1, 1, 1)] void main() { [unroll] for (uint i = 0; i < 500; i++) o[0] += g[i]; }";
-    let report = crate::support::errors(source, "-T cs_6_0");
+    let report = crate::support::errors(source, "-T cs_6_0 -WX");
     assert_eq!(report.matches("-->").count(), 1, "{report}");
 }

@@ -91,7 +91,9 @@ impl Checker<'_> {
                 );
             }
             let has_result = this.program.functions[id].result != TypeId::VOID;
-            if has_result && this.frame.is_reachable && !this.frame.has_invalid_statement {
+            // A `return` may be among what did not parse.
+            let is_whole = !this.frame.has_invalid_statement && !this.is_incomplete;
+            if has_result && this.frame.is_reachable && is_whole {
                 let end = this.span(block.at).last;
                 this.complain(
                     Span { first: end, last: end },

@@ -104,9 +104,13 @@ impl<'a> Parser<'a> {
     }
 
     pub fn eat(&mut self, symbol: Symbol) -> bool {
-        let is_there = self.is(symbol);
-        self.position += is_there as usize;
-        is_there
+        // Adding the comparison's result to `position` is miscompiled by rustc 1.95 when it optimises:
+        // its pass SimplifyComparisonIntegral removes a comparison that a caller branches on.
+        if !self.is(symbol) {
+            return false;
+        }
+        self.position += 1;
+        true
     }
 
     pub fn expect(&mut self, symbol: Symbol) -> Parse<()> {
