@@ -193,3 +193,10 @@ fn unusual_entry_points_have_dxcs_signatures() {
         assert_same_interface(source, &format!("-T {profile}_6_0"));
     }
 }
+
+#[test]
+fn two_wave_sizes_must_agree() {
+    let source = "[WaveSize(64)] [WaveSize(32)] [numthreads(1, 1, 1)] void main() {}";
+    assert!(errors(source, "-T cs_6_6").contains("WaveSize attribute conflicts"));
+    crate::support::compile(&source.replace("64", "32"), "-T cs_6_6");
+}

@@ -137,7 +137,20 @@ impl Builder<'_> {
         }
     }
 
+    /// Of other attributes the last counts, but those for the wave's size must agree.
+    fn check_wave_sizes(&mut self) {
+        let values =
+            |it: &Attribute| it.arguments.iter().map(|argument| argument.0).collect::<Vec<_>>();
+        let mut all =
+            self.function.annotations.attributes.iter().filter(|it| it.name.as_str() == "wavesize");
+        let first = all.next().map(values);
+        if let Some(other) = all.find(|it| Some(values(it)) != first) {
+            self.error(other.span, "WaveSize attribute conflicts with an earlier one");
+        }
+    }
+
     fn read_common_attributes(&mut self) {
+        self.check_wave_sizes();
         if let Some(attribute) = find(self.function, "rootsignature") {
             self.attributes.root_signature = self.string(attribute);
             if self.stage.is_ray_tracing() {
