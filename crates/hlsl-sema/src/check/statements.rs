@@ -6,7 +6,7 @@ use hlsl_syntax::ast::{self, Condition, StmtKind};
 use super::attributes::Hints;
 use super::scope::ScopeKind;
 use super::{Checked, Checker, Reported};
-use crate::hir::{ExprId, ExprKind, Loop, Stmt};
+use crate::hir::{ExprId, Loop, Stmt};
 use crate::types::TypeId;
 
 /// The parts of any of the three loops.
@@ -172,10 +172,7 @@ impl<'a> Checker<'a> {
     }
 
     fn known_truth(&self, condition: Checked<ExprId>) -> Option<bool> {
-        match self.program.exprs[condition.ok()?].kind {
-            ExprKind::Constant(value) => Some(value.is_true()),
-            _ => None,
-        }
+        Some(self.folded(condition.ok()?)?.is_true())
     }
 
     fn branch(

@@ -72,8 +72,7 @@ impl<'a> Checker<'a> {
             self.program.buffers[buffer].members.push(id);
         }
         let written = declarator.initializer.as_ref();
-        let value = early_value.map(Ok).or_else(|| written.map(|it| self.initializer(it, ty.ty)));
-        let value = value.transpose()?;
+        let value = self.initial_value(early_value, written, ty.ty)?;
         if storage == Storage::Static {
             self.program.globals[id].initializer = value;
         } else if let Some(written) = written {

@@ -101,11 +101,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(super) fn refuse_struct_handle_attributes(&mut self, syntax: &'a ast::Struct) {
-        self.misplaced_handle_attributes(&syntax.attributes);
-    }
-
-    fn misplaced_handle_attributes(&mut self, attributes: &'a [Attribute]) {
+    pub(super) fn misplaced_handle_attributes(&mut self, attributes: &'a [Attribute]) {
         for attribute in of_hlsl(attributes) {
             let name = attribute.name.symbol;
             let is_sound = self

@@ -86,9 +86,7 @@ impl<'a> Checker<'a> {
         let entity = Entity::Local(function, local);
         self.bind_local(name, entity, is_leaked);
         let written = declarator.initializer.as_ref().filter(|it| !self.is_fresh_query(it, ty));
-        let value =
-            early_value.map(Ok).or_else(|| written.map(|it| self.initializer(it, qualified.ty)));
-        let value = value.transpose()?;
+        let value = self.initial_value(early_value, written, qualified.ty)?;
 
         if let (true, Some(value)) = (self.frame.facts[local].is_named, value) {
             // The initialiser names the variable itself, which must exist by then.
@@ -167,8 +165,7 @@ impl<'a> Checker<'a> {
     ) -> Checked<()> {
         let name = declarator.name.ok_or(Reported)?;
         let written = declarator.initializer.as_ref();
-        let value = early_value.map(Ok).or_else(|| written.map(|it| self.initializer(it, ty.ty)));
-        let value = value.transpose()?;
+        let value = self.initial_value(early_value, written, ty.ty)?;
         if let Some(constant) = self.as_constant(ty, value) {
             self.bind(name, constant);
             return Ok(());

@@ -207,6 +207,16 @@ impl<'a> Checker<'a> {
         Ok((ty, value))
     }
 
+    /// Checks a variable's initialiser, unless [`Self::variable_type`] already had to.
+    fn initial_value(
+        &mut self,
+        early: Option<ExprId>,
+        written: Option<&'a ast::Expr>,
+        ty: TypeId,
+    ) -> Checked<Option<ExprId>> {
+        early.map(Ok).or_else(|| written.map(|it| self.initializer(it, ty))).transpose()
+    }
+
     /// A `const` scalar whose value is known is replaced by that value wherever it is used.
     fn as_constant(&self, ty: Qualified, value: Option<ExprId>) -> Option<Entity> {
         let is_scalar = matches!(self.types()[ty.ty], Type::Scalar(_) | Type::Enum(_));

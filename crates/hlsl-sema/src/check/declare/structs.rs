@@ -71,7 +71,7 @@ impl<'a> Checker<'a> {
         let attributes = self.attributes(&syntax.attributes);
         let handle = self.leading_handle(syntax);
         if handle.is_none() {
-            self.refuse_struct_handle_attributes(syntax);
+            self.misplaced_handle_attributes(&syntax.attributes);
         }
         let definition = &mut self.program.types.structs[id];
         (definition.attributes, definition.span) = (attributes, Some(span));

@@ -52,7 +52,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The value of an expression that has already been folded.
-    fn folded(&self, expr: ExprId) -> Option<Constant> {
+    pub(super) fn folded(&self, expr: ExprId) -> Option<Constant> {
         match self.program.exprs[expr].kind {
             ExprKind::Constant(value) => Some(value),
             _ => None,
@@ -117,8 +117,7 @@ impl<'a> Checker<'a> {
     /// An expression whose value is not used.
     pub(super) fn discarded(&mut self, expr: &'a ast::Expr) -> Checked<ExprId> {
         let value = self.expr(expr)?;
-        let value = self.first_class(value)?;
-        Ok(self.concrete(value))
+        self.passable(value)
     }
 
     /// Refuses a descriptor heap, and an element of one that nothing gives a type.
