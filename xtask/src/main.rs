@@ -1,6 +1,8 @@
 //! The project's chores: `cargo xtask COMMAND`.
 
 mod bench;
+mod growth;
+mod measure;
 mod setup;
 mod ship;
 
@@ -15,6 +17,7 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   test [ARGS]    set up, then run every test; ARGS go to `cargo test`
   random ARGS    run random programs against DXC; without ARGS it says how
   bench CRATE    time a crate of shaders beside DXC; without CRATE, list the options
+  growth         time inputs of many shapes at two sizes; --help lists the options
   ship           install the last commit from git and from its .crate files, and try both";
 
 fn main() -> ExitCode {
@@ -24,6 +27,7 @@ fn main() -> ExitCode {
         Some((command, rest)) if command == "test" => test(rest),
         Some((command, rest)) if command == "random" => random(rest),
         Some((command, rest)) if command == "bench" => bench::bench(rest),
+        Some((command, rest)) if command == "growth" => growth::growth(rest),
         Some((command, [])) if command == "ship" => ship::ship(),
         _ => Err(USAGE.into()),
     };

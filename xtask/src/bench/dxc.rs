@@ -4,8 +4,9 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
 
-use super::{Bench, Cost, in_parallel, measure};
+use super::{Bench, in_parallel};
 use crate::Result;
+use crate::measure::{Cost, measure};
 
 /// Stands where a crate's name would, to make this program that process.
 pub const CHILD: &str = "--as-dxc";

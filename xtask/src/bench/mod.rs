@@ -9,14 +9,14 @@ mod watch;
 
 use std::fs;
 use std::num::NonZero;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::path::PathBuf;
+use std::process::Command;
 use std::time::Instant;
 
 use tempfile::TempDir;
-use wait4::Wait4;
 
-use crate::{Result, run};
+use crate::Result;
+use crate::measure::{Cost, chosen_binary, measure, options};
 
 const USAGE: &str = "usage: cargo xtask bench CRATE [OPTIONS]
 
@@ -39,31 +39,18 @@ struct Bench {
     commands: Vec<Vec<String>>,
 }
 
-/// Seconds, and bytes of peak memory.
-#[derive(Clone, Copy, Default)]
-struct Cost {
-    wall: f64,
-    cpu: f64,
-    memory: u64,
-}
-
 type Measure<'a> = Box<dyn Fn() -> Result<Cost> + 'a>;
 
 pub fn bench(arguments: &[String]) -> Result {
-    let Some((package, options)) = arguments.split_first() else { return Err(USAGE.into()) };
+    let Some((package, words)) = arguments.split_first() else { return Err(USAGE.into()) };
     if package == dxc::CHILD {
-        return dxc::child(options);
+        return dxc::child(words);
     }
     let names = ["--rounds", "--threads", "--only", "--sample", "--binary"];
-    if package.starts_with('-')
-        || options.chunks(2).any(|it| it.len() < 2 || !names.contains(&&*it[0]))
-    {
-        return Err(USAGE.into());
-    }
     let [rounds, threads, only, sample, binary] =
-        names.map(|name| options.chunks(2).find(|pair| pair[0] == name).map(|pair| &*pair[1]));
+        options(words, names).filter(|_| !package.starts_with('-')).ok_or(USAGE)?;
     let wants = |row: &str| only.is_none_or(|only| only.split(',').any(|it| it == row));
-    let binary = binary.map_or_else(release_binary, |path| Ok(std::path::absolute(path)?))?;
+    let binary = chosen_binary(binary)?;
     let count = |text: Option<&str>| text.map_or(Ok(1), |it| it.parse().map(NonZero::<usize>::get));
     let bench = Bench::new(package, binary, count(threads)?, count(sample)?)?;
     let scripts = if wants("script") || wants("first") {
@@ -201,39 +188,4 @@ fn in_parallel<T: Sync, R: Send>(
         }
     });
     Ok(results.1.try_iter().collect::<std::result::Result<_, _>>()?)
-}
-
-/// What a command and its children cost.
-fn measure(command: &mut Command) -> Result<Cost> {
-    let started = Instant::now();
-    let used = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?.wait4()?;
-    if !used.status.success() {
-        run(command.stderr(Stdio::inherit()))?;
-        return Err(format!("{command:?} failed once").into());
-    }
-    let (wall, cpu) = (started.elapsed(), used.rusage.utime + used.rusage.stime);
-    Ok(Cost { wall: wall.as_secs_f64(), cpu: cpu.as_secs_f64(), memory: used.rusage.maxrss })
-}
-
-fn checkout() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is in the workspace")
-}
-
-fn release_binary() -> Result<PathBuf> {
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["build", "--release", "-p", "cargo-hlsl"]).current_dir(checkout());
-    built_file(&mut cargo, "bin")
-}
-
-/// Runs a Cargo build, and returns the last file that it gives for a kind of target.
-fn built_file(cargo: &mut Command, kind: &str) -> Result<PathBuf> {
-    let output =
-        cargo.arg("--message-format=json-render-diagnostics").stderr(Stdio::inherit()).output()?;
-    let text = String::from_utf8(output.stdout)?;
-    let mut messages =
-        text.lines().rev().filter_map(|it| serde_json::from_str::<serde_json::Value>(it).ok());
-    let artifact =
-        messages.find(|it| it["target"]["kind"][0] == kind).filter(|_| output.status.success());
-    let file = artifact.and_then(|it| Some(it["filenames"][0].as_str()?.into()));
-    file.ok_or_else(|| format!("{cargo:?} failed").into())
 }

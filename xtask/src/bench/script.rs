@@ -5,7 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::{Bench, Cost, built_file, checkout, measure};
+use super::Bench;
+use crate::measure::{Cost, built_file, checkout, measure};
 use crate::{Result, run};
 
 /// Each script's name in the table, and its program. They are kept for the next run, unless their
