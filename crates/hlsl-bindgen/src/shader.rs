@@ -57,6 +57,7 @@ pub struct Resource {
 pub struct Unit {
     pub profile: Profile,
     pub entries: Vec<Entry>,
+    /// Those that it uses. Where all units share their registers, the first lists the rest too.
     pub bindings: Vec<Bound>,
     pub root_signature: Option<Written>,
     pub subobjects: Vec<Subobject>,

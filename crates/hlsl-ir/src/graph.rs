@@ -333,48 +333,49 @@ impl<'a> Flattener<'a> {
         phis.iter().map(|&phi| self.function.operands(phi)[edge as usize]).collect()
     }
 
-    fn jump(&mut self, position: Position, label: Label, edge: u32) {
+    fn jump(&mut self, mut position: Position, label: Label, edge: u32) {
         let values = self.arguments(self.arrivals[label].phis, edge);
         let stays =
             self.arrivals[label].loops == self.loops.len() || self.loops.last() == Some(&label);
-        if let Position::Meeting(edges, phis) = &position
+        if let Position::Meeting(edges, phis) = &mut position
             && stays
-            && let Some(forwarded) = self.forward(edges, phis, &values, label)
+            && self.forward(edges, phis, &values, label)
         {
-            self.arrivals[label].edges.extend(forwarded);
+            self.arrivals[label].edges.append(edges);
         } else {
             let from = self.materialize(position);
             self.arrivals[label].edges.push(Edge { from, port: 0, values });
         }
     }
 
-    /// The edges led straight on to `label`, if the block where they would meet is not needed.
-    fn forward(
-        &self,
-        edges: &[Edge],
-        phis: &[Value],
-        values: &[Value],
-        label: Label,
-    ) -> Option<Vec<Edge>> {
+    /// Gives the edges their values for `label`, if the block where they would meet is not needed.
+    fn forward(&self, edges: &mut [Edge], phis: &[Value], values: &[Value], label: Label) -> bool {
         // Phis are made in order, so each list of them is sorted.
         let sources: Vec<_> = values.iter().map(|value| phis.binary_search(value).ok()).collect();
         let uses: u32 = phis.iter().map(|&phi| self.uses[phi]).sum();
         if uses as usize != sources.iter().flatten().count() {
-            return None;
+            return false;
         }
-        let arrived = &self.arrivals[label].edges;
-        let lead_on = |edge: &Edge| {
+        let lead_on = |edge: &Edge| -> Vec<Value> {
             let value = |(&value, source): (_, &Option<usize>)| match *source {
                 Some(index) => edge.values[index],
                 None => value,
             };
-            let values: Vec<_> = values.iter().zip(&sources).map(value).collect();
-            // A phi can tell edges apart only by the block that they come from.
-            let clashes = |other: &Edge| other.from == edge.from && other.values != values;
-            let is_distinct = values.is_empty() || !arrived.iter().any(clashes);
-            is_distinct.then_some(Edge { values, ..*edge })
+            values.iter().zip(&sources).map(value).collect()
         };
-        edges.iter().map(lead_on).collect()
+        // A phi can tell edges apart only by the block that they come from.
+        let clashes = |edge: &Edge| {
+            let twin = self.arrivals[label].edges.iter().rfind(|other| other.from == edge.from);
+            twin.is_some_and(|twin| twin.values != lead_on(edge))
+        };
+        if !values.is_empty() && edges.iter().any(clashes) {
+            return false;
+        }
+        // An `else if` chain passes its edges unchanged through every link.
+        if values != phis {
+            edges.iter_mut().for_each(|edge| edge.values = lead_on(edge));
+        }
+        true
     }
 
     fn repeat(&mut self, position: Position, header: Header) {

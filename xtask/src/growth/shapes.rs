@@ -191,6 +191,11 @@ pub const SHAPES: &[Shape] = &[
         "MAIN { float x = 0; switch (id) { «case @: x = data[^]; break;» } data[id] = x; }",
     ),
     shape(
+        "switch-constants",
+        1500,
+        "MAIN { float x = 0; switch (id) { «case @: x = @ % 3; break;» } data[id] = x; }",
+    ),
+    shape(
         "fall-through-cases",
         1500,
         "MAIN { float x = 0; switch (id) { «case @: x += data[^];» } data[id] = x; }",

@@ -241,10 +241,12 @@ impl Describer<'_> {
         };
         let used: FxHashSet<_> = bindings.used().iter().map(|&id| whole(id)).collect();
         let counters: FxHashSet<_> = container.counters.iter().map(|&id| whole(id)).collect();
-        let ids = self.resources.iter().map(|(id, _)| id);
-        let ids: Vec<_> = ids
-            .filter(|id| whole(*id) == *id && (container.planned || used.contains(id)))
-            .collect();
+        let mut ids: Vec<_> = match container.planned && self.shader.units.is_empty() {
+            true => self.resources.iter().map(|(id, _)| id).collect(),
+            false => used.iter().copied().collect(),
+        };
+        ids.retain(|&id| whole(id) == id);
+        ids.sort_unstable();
         let bound = ids.into_iter().filter_map(|id| {
             let binding = bindings.get(id)?;
             Some(Bound {

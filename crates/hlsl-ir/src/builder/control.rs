@@ -26,18 +26,47 @@ pub(super) struct OpenBlock {
     pub(super) nodes: Vec<Node>,
     pub(super) region: Region,
     exit: Option<Exit>,
-    /// Its unfinished constructs' labels that have been jumped to.
-    pub(super) left: Vec<Label>,
+    /// Where scopes have replaced its last nodes. One that a later scope took in is left out, so
+    /// both fields ascend.
+    wrapped: Vec<Mark>,
     /// How many there were when it was opened.
     wave_operations: u32,
+}
+
+/// A point in the building of an open block.
+#[derive(Clone, Copy, Default)]
+struct Mark {
+    /// How many scopes had been made in it.
+    scopes: usize,
+    nodes: usize,
+}
+
+impl OpenBlock {
+    fn mark(&self) -> Mark {
+        Mark {
+            scopes: self.wrapped.last().map_or(0, |last| last.scopes + 1),
+            nodes: self.nodes.len(),
+        }
+    }
+
+    /// Takes the nodes since `mark` for a scope. If an inner scope has since taken in earlier ones,
+    /// this one begins with that.
+    fn take_since(&mut self, mark: Mark) -> Vec<Node> {
+        let later = self.wrapped.partition_point(|scope| scope.scopes < mark.scopes);
+        let start = self.wrapped.get(later).map_or(mark.nodes, |it| it.nodes.min(mark.nodes));
+        let wrapped = Mark { nodes: start, ..self.mark() };
+        self.wrapped.truncate(self.wrapped.partition_point(|scope| scope.nodes < start));
+        self.wrapped.push(wrapped);
+        self.nodes.split_off(start)
+    }
 }
 
 /// The jumps to a label so far.
 pub(super) struct Jumps {
     /// The open block that the label's construct will be added to.
     depth: usize,
-    /// How many nodes that block had at the first jump.
-    start: usize,
+    /// That block at the first jump.
+    start: Mark,
     count: u32,
 }
 
@@ -83,7 +112,7 @@ impl Builder {
             nodes: Vec::new(),
             region,
             exit,
-            left: Vec::new(),
+            wrapped: Vec::new(),
             wave_operations,
         });
     }
@@ -107,16 +136,14 @@ impl Builder {
 
     /// The label of a construct that will be added to the current block.
     pub fn new_label(&mut self) -> Label {
-        self.jumps.push(Jumps { depth: self.cursor, start: 0, count: 0 })
+        self.jumps.push(Jumps { depth: self.cursor, start: Mark::default(), count: 0 })
     }
 
     /// Ends the current block, which must be reachable, with the label's next edge.
     pub fn jump(&mut self, label: Label) {
         let jumps = &mut self.jumps[label];
         if jumps.count == 0 {
-            let block = &mut self.open[jumps.depth];
-            jumps.start = block.nodes.len();
-            block.left.push(label);
+            jumps.start = self.open[jumps.depth].mark();
         }
         let edge = jumps.count;
         jumps.count += 1;
@@ -140,14 +167,9 @@ impl Builder {
         }
         if block.exit == Some(Exit::Jump { label, edge: 0 }) {
             block.exit = None;
-            block.left.retain(|&other| other != label);
             return None;
         }
-        let nodes = block.nodes.split_off(start);
-        // An outer scope that began among these nodes now begins with this one.
-        for &outer in &block.left {
-            self.jumps[outer].start = self.jumps[outer].start.min(start);
-        }
+        let nodes = block.take_since(start);
         let exit = block.exit.take().expect("a scope's body has ended");
         for node in &nodes {
             let values = match node {
@@ -200,9 +222,7 @@ impl Builder {
         }
         let edges = self.jumps[label].count;
         let construct = Box::new(Construct { control, label, edges, phis });
-        let block = &mut self.open[self.cursor];
-        block.nodes.push(Node::Construct(construct));
-        block.left.retain(|&other| other != label);
+        self.open[self.cursor].nodes.push(Node::Construct(construct));
         if edges == 0 {
             self.terminate(Exit::Unreachable);
         }

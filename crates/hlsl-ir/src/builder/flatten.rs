@@ -59,7 +59,6 @@ impl Builder {
             Control::Switch { .. } | Control::Loop { .. } => return None,
         }
         let block = &mut self.open[self.cursor];
-        block.left.retain(|&other| other != label);
         for &value in &flat.insts {
             self.homes[value.0 as usize] = block.region;
             block.nodes.push(Node::Inst(value));

@@ -82,9 +82,10 @@ impl Effects {
     }
 
     fn tidy(&mut self) {
-        self.writes.sort_unstable_by_key(|(name, columns)| (*name, columns.start, columns.end));
+        // Callees give sorted runs, which the stable sort merges.
+        self.writes.sort_by_key(|(name, columns)| (*name, columns.start, columns.end));
         self.writes.dedup();
-        self.globals.sort_unstable();
+        self.globals.sort();
         self.globals.dedup();
     }
 }

@@ -42,7 +42,16 @@ pub enum Entity {
 
 impl Entity {
     pub fn is_function(self) -> bool {
-        matches!(self, Self::Function(_) | Self::FunctionTemplate(_))
+        self.function_key().is_some()
+    }
+
+    /// Tells functions and function templates from one another.
+    pub fn function_key(self) -> Option<(bool, u32)> {
+        match self {
+            Self::Function(id) => Some((false, id.as_u32())),
+            Self::FunctionTemplate(id) => Some((true, id.as_u32())),
+            _ => None,
+        }
     }
 
     /// Whether `::` may follow its name.

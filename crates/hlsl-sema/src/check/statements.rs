@@ -47,9 +47,14 @@ impl<'a> Checker<'a> {
                 });
             }
             StmtKind::If { condition, then, otherwise } => {
-                self.in_block(|this| {
+                let check = |this: &mut Self| {
                     this.branch(condition, then, otherwise.as_deref(), hints, out)
-                })?;
+                };
+                // A scope for each link of an `else if` chain would slow every lookup in it.
+                match condition {
+                    Condition::Expr(_) => check(self)?,
+                    Condition::Decl(_) => self.in_block(check)?,
+                }
             }
             StmtKind::For { init, condition, step, body } => {
                 let condition = condition.as_ref().map(LoopCondition::First);

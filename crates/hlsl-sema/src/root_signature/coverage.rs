@@ -2,7 +2,9 @@
 
 use hlsl_syntax::{Diagnostic, Span};
 
-use super::{ParameterKind, Registers, RootFlags, RootSignature, Visibility, range_offsets};
+use super::{
+    ParameterKind, Registers, RootFlags, RootSignature, Visibility, keywords, range_offsets,
+};
 use crate::options::Stage;
 use crate::types::{ResourceClass, ResourceKind};
 
@@ -40,17 +42,22 @@ pub enum Location {
 }
 
 /// One clause's hold on some registers.
-pub(super) struct Claim<'a> {
-    pub registers: &'a Registers,
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Claim {
+    pub registers: Registers,
     pub visibility: Visibility,
     /// That of the first register.
     location: Location,
 }
 
-impl Claim<'_> {
+impl Claim {
+    fn order(&self) -> (usize, ResourceClass, u32, u32) {
+        (self.visibility as usize, self.registers.class, self.registers.space, self.registers.first)
+    }
+
     /// Only the first element of an unbounded array has to be bound.
     fn covers(&self, resource: &ResourceUse) -> bool {
-        let Registers { class, space, first, .. } = *self.registers;
+        let Registers { class, space, first, .. } = self.registers;
         let last = u64::from(resource.register) + u64::from(resource.count.unwrap_or(1).max(1)) - 1;
         (class, space) == (resource.class, resource.space)
             && first <= resource.register
@@ -65,9 +72,8 @@ impl RootSignature {
         stage: Stage,
         used: impl IntoIterator<Item = ResourceUse<'a>>,
     ) -> Vec<Diagnostic> {
-        let claims: Vec<Claim> = self.claims().collect();
         let error = |resource: ResourceUse| {
-            let problem = self.problem(&claims, stage, &resource)?;
+            let problem = self.problem(stage, &resource)?;
             let ResourceUse { name, register, space, .. } = resource;
             let registers = format!("{}{register}, space{space}", resource.class.letter());
             let message = format!("'{name}' ({registers}) {problem}");
@@ -83,7 +89,7 @@ impl RootSignature {
 
     /// Where `resource` is bound, with who sees it there. Stages can each have their own place.
     pub fn locate(&self, resource: &ResourceUse) -> impl Iterator<Item = (Visibility, Location)> {
-        self.claims().filter(|claim| claim.covers(resource)).map(|claim| {
+        self.covering(resource).map(|claim| {
             let mut location = claim.location;
             if let Location::Table { offset, .. } = &mut location {
                 *offset += u64::from(resource.register - claim.registers.first);
@@ -92,8 +98,18 @@ impl RootSignature {
         })
     }
 
-    fn problem(&self, claims: &[Claim], stage: Stage, resource: &ResourceUse) -> Option<String> {
-        let mut covering = claims.iter().filter(|claim| claim.covers(resource)).peekable();
+    /// Claims of one visibility do not overlap, so one of each is all that can cover a resource.
+    fn covering(&self, resource: &ResourceUse) -> impl Iterator<Item = &Claim> {
+        (0..keywords::VISIBILITIES.len()).filter_map(|visibility| {
+            let wanted = (visibility, resource.class, resource.space, resource.register);
+            let claim =
+                self.claims[..self.claims.partition_point(|it| it.order() <= wanted)].last()?;
+            (claim.visibility as usize == visibility && claim.covers(resource)).then_some(claim)
+        })
+    }
+
+    fn problem(&self, stage: Stage, resource: &ResourceUse) -> Option<String> {
+        let mut covering = self.covering(resource).peekable();
         if covering.peek().is_none() {
             return Some(match resource.count {
                 Some(count @ 2..) => {
@@ -120,7 +136,14 @@ impl RootSignature {
         })
     }
 
-    pub(super) fn claims(&self) -> impl Iterator<Item = Claim<'_>> {
+    /// Fills in `claims`.
+    pub(super) fn indexed(mut self) -> Self {
+        self.claims = self.claims_as_written().collect();
+        self.claims.sort_by_key(Claim::order);
+        self
+    }
+
+    pub(super) fn claims_as_written(&self) -> impl Iterator<Item = Claim> {
         let parameters = self.parameters.iter().zip(0..).flat_map(|(each, parameter)| {
             let (single, table) = match &each.kind {
                 ParameterKind::Constants { registers, .. } => {
@@ -134,12 +157,15 @@ impl RootSignature {
             let ranges = range_offsets(table).map(move |(range, offset)| {
                 (&range.registers, Location::Table { parameter, offset })
             });
-            let claim =
-                |(registers, location)| Claim { registers, visibility: each.visibility, location };
+            let claim = |(registers, location): (&Registers, _)| Claim {
+                registers: registers.clone(),
+                visibility: each.visibility,
+                location,
+            };
             single.into_iter().chain(ranges).map(claim)
         });
         parameters.chain(self.samplers.iter().zip(0..).map(|(sampler, index)| Claim {
-            registers: &sampler.registers,
+            registers: sampler.registers.clone(),
             visibility: sampler.visibility,
             location: Location::StaticSampler { index },
         }))

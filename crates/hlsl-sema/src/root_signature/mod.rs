@@ -29,7 +29,7 @@ pub fn parse(
     scope: Scope,
 ) -> Result<RootSignature, Box<Diagnostic>> {
     let checked = parser::parse(text, span, version, scope)
-        .and_then(|signature| rules::check(&signature).map(|()| signature));
+        .and_then(|signature| rules::check(&signature).map(|()| signature.indexed()));
     checked.map_err(|fault| {
         let mut error = Diagnostic::error(span, format!("root signature: {}", fault.message));
         error.helps.extend(fault.help);
@@ -116,6 +116,8 @@ pub struct RootSignature {
     pub flags: RootFlags,
     pub parameters: Vec<Parameter>,
     pub samplers: Vec<StaticSampler>,
+    /// Every clause, sorted for searching.
+    claims: Vec<coverage::Claim>,
 }
 
 impl RootSignature {

@@ -84,7 +84,15 @@ pub fn parse(
     }
     let mut flags = flags.unwrap_or_default();
     flags.set(RootFlags::LOCAL_ROOT_SIGNATURE, scope == Scope::Local);
-    Ok(RootSignature { text: text.to_owned(), span, version, flags, parameters, samplers })
+    Ok(RootSignature {
+        text: text.to_owned(),
+        span,
+        version,
+        flags,
+        parameters,
+        samplers,
+        claims: Vec::new(),
+    })
 }
 
 struct Parser<'a> {

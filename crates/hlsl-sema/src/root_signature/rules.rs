@@ -69,16 +69,16 @@ fn check_sampler(sampler: &StaticSampler) -> Result<(), Fault> {
 
 /// No stage may see a register twice, and none may be in a reserved space.
 fn check_claims(signature: &RootSignature) -> Result<(), Fault> {
-    let mut claims: Vec<Claim> = signature.claims().collect();
+    let mut claims: Vec<Claim> = signature.claims_as_written().collect();
     claims
         .sort_by_key(|Claim { registers, .. }| (registers.class, registers.space, registers.first));
     // With no overlap so far, each visibility's latest claim is also the one that ends last.
     let mut latest: [Option<&Claim>; keywords::VISIBILITIES.len()] = Default::default();
     for claim in &claims {
         let reserved = "register spaces from 4294967280 up are reserved for the system";
-        require(claim.registers.space < FIRST_RESERVED_SPACE, claim.registers, reserved)?;
+        require(claim.registers.space < FIRST_RESERVED_SPACE, &claim.registers, reserved)?;
         if let Some(other) = latest.iter().flatten().find(|other| overlaps(other, claim)) {
-            return Err(overlap_fault(signature, claim.registers, other.registers));
+            return Err(overlap_fault(signature, &claim.registers, &other.registers));
         }
         latest[claim.visibility as usize] = Some(claim);
     }
@@ -86,7 +86,7 @@ fn check_claims(signature: &RootSignature) -> Result<(), Fault> {
 }
 
 fn overlaps(lower: &Claim, upper: &Claim) -> bool {
-    let (a, b) = (lower.registers, upper.registers);
+    let (a, b) = (&lower.registers, &upper.registers);
     let seen_together = lower.visibility == upper.visibility
         || lower.visibility == Visibility::All
         || upper.visibility == Visibility::All;

@@ -6,6 +6,7 @@
 use hlsl_sema::Stage;
 use hlsl_sema::root_signature::{self, Scope, Version, Visibility};
 use hlsl_sema::types::ResourceClass;
+use rustc_hash::FxHashSet;
 
 use super::{Need, Needs, Root, Signatures, Use};
 use crate::generate::names::suggest;
@@ -48,11 +49,10 @@ pub fn derive<'a>(
     known: &mut Signatures,
 ) -> Result<Root<'a>, Error> {
     let mut needs = Needs::default();
-    let mut contested = Vec::new();
+    let mut contested = FxHashSet::default();
     for uses in pipelines {
         let own = Needs::of(uses);
-        let flags: Vec<bool> =
-            own.iter().map(|need| own.iter().any(|x| contest(need, x))).collect();
+        let flags = contests(&own);
         for (need, is_contested) in own.into_iter().zip(flags) {
             let at = needs.add(need);
             contested.extend(is_contested.then_some(at));
@@ -83,13 +83,23 @@ fn wider(a: Visibility, b: Visibility) -> Visibility {
     if a == b { a } else { Visibility::All }
 }
 
-/// Whether different stages have different resources at the same registers.
-fn contest(a: &Need, b: &Need) -> bool {
-    (a.facts.class, a.facts.space) == (b.facts.class, b.facts.space)
-        && a.facts.register <= last_register(b)
-        && b.facts.register <= last_register(a)
-        && (a.facts.name, a.facts.register) != (b.facts.name, b.facts.register)
-        && !a.users.stages().eq(b.users.stages())
+/// Whether each shares registers with another resource that other stages use.
+fn contests(needs: &[Need]) -> Vec<bool> {
+    let start = |need: &Need| (need.facts.class, need.facts.space, need.facts.register);
+    let mut sorted: Vec<_> = needs.iter().enumerate().collect();
+    sorted.sort_by_key(|each| start(each.1));
+    let mut flags = vec![false; needs.len()];
+    for (rank, &(index, a)) in sorted.iter().enumerate() {
+        let end = (a.facts.class, a.facts.space, last_register(a));
+        for &(other, b) in sorted[rank + 1..].iter().take_while(|each| start(each.1) <= end) {
+            if (a.facts.name, a.facts.register) != (b.facts.name, b.facts.register)
+                && !a.users.stages().eq(b.users.stages())
+            {
+                (flags[index], flags[other]) = (true, true);
+            }
+        }
+    }
+    flags
 }
 
 /// What the settings choose for each need.
@@ -167,7 +177,11 @@ fn misfit(need: &Need, choice: &Choice) -> Option<&'static str> {
     }
 }
 
-fn clauses(needs: &[Need], choices: Vec<Option<Choice>>, contested: &[usize]) -> Vec<Clause> {
+fn clauses(
+    needs: &[Need],
+    choices: Vec<Option<Choice>>,
+    contested: &FxHashSet<usize>,
+) -> Vec<Clause> {
     let is_lone_cbv =
         |need: &Need| (need.facts.class, need.facts.count) == (ResourceClass::Cbv, Some(1));
     let has_few_cbvs = needs.iter().filter(|need| is_lone_cbv(need)).count() <= MAX_ROOT_CBVS;

@@ -2,6 +2,7 @@
 
 use hlsl_syntax::ast::{self, Path, Segment};
 use hlsl_syntax::{Span, Symbol};
+use rustc_hash::FxHashSet;
 
 use super::convert::{Mode, Reshape};
 use crate::builtins::names::{Builtin, builtin};
@@ -118,12 +119,12 @@ impl<'a> Checker<'a> {
             arguments.iter().flat_map(|&it| self.with_bases(self.types().innermost(self.ty(it))));
         for scope in types.filter_map(|ty| self.scope_of_type(ty)) {
             let namespace = self.scopes.enclosing_namespace(scope);
-            for entity in
-                self.scopes.find_member(namespace, Query { name, position, types_only: false })
-            {
-                if entity.is_function() && !entities.contains(&entity) {
-                    entities.push(entity);
-                }
+            let found =
+                self.scopes.find_member(namespace, Query { name, position, types_only: false });
+            if found != *entities {
+                entities.extend(found.into_iter().filter(|entity| entity.is_function()));
+                let mut seen = FxHashSet::default();
+                entities.retain(|entity| entity.function_key().is_none_or(|key| seen.insert(key)));
             }
         }
     }
