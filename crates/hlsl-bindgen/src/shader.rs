@@ -7,7 +7,8 @@ use hlsl_sema::types::{ResourceClass, ResourceKind};
 use hlsl_sema::{Profile, Stage};
 use hlsl_syntax::Span;
 
-use crate::data::{Name, Number, Place, Ty, Usage, fingerprint, hash};
+use crate::data::{Name, Number, Place, Ty, Usage, fingerprint};
+use crate::packed::{Packed, Pool};
 use crate::vertex::Attribute;
 use crate::wire::Wire;
 use crate::{wire_enum, wire_struct};
@@ -21,21 +22,8 @@ pub struct Shader {
     /// The ids of those that the shader's resources, inputs and payloads have directly.
     pub(crate) direct: Vec<u64>,
     pub(crate) values: Vec<Packed>,
-    /// What is packed.
-    pub(crate) bytes: Vec<u8>,
     pub(crate) resources: Vec<Resource>,
     pub(crate) units: Vec<Unit>,
-}
-
-/// A definition or a value, left in its byte form. Shaders have most of theirs from the same
-/// headers, so generation unpacks only the first with each id.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Packed {
-    /// The hash of its bytes.
-    pub id: u64,
-    /// `None` if it is built in.
-    pub place: Option<Place>,
-    start: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -152,21 +140,25 @@ impl Shader {
         &self.spans
     }
 
+    /// Leaves it without them. They move with every edit, and generation reads only their lines.
+    pub fn take_spans(&mut self) -> Vec<Span> {
+        std::mem::take(&mut self.spans)
+    }
+
     /// All but the spans, which move with every token that a variant adds.
     pub(crate) fn interface(&self) -> impl Eq + Hash {
-        let Self { spans: _, bytes: _, definitions, direct, values, resources, units } = self;
+        let Self { spans: _, definitions, direct, values, resources, units } = self;
         (definitions, direct, values, resources, units)
     }
 
-    /// Its place is still to be set.
-    pub(crate) fn pack(&mut self, item: &impl Wire) -> Packed {
-        let start = self.bytes.len();
-        item.put(&mut self.bytes);
-        Packed { id: hash(&self.bytes[start..]), place: None, start: start as u32 }
-    }
-
-    pub(crate) fn unpack<T: Wire>(&self, packed: Packed) -> T {
-        T::take(&mut &self.bytes[packed.start as usize..]).expect("it was packed as this type")
+    /// Makes it small, for keeping.
+    pub fn compact(&mut self, pool: &mut Pool) {
+        let definitions = self.definitions.iter_mut().map(|each| &mut each.0);
+        definitions.chain(&mut self.values).for_each(|packed| pool.share(packed));
+        self.definitions.shrink_to_fit();
+        self.values.shrink_to_fit();
+        self.resources.shrink_to_fit();
+        self.units.shrink_to_fit();
     }
 
     /// What goes before a container's DXIL in the file that a running program reloads.
@@ -209,8 +201,7 @@ impl Shader {
     }
 }
 
-wire_struct!(Shader { spans, definitions, direct, values, bytes, resources, units });
-wire_struct!(Packed { id, place, start });
+wire_struct!(Shader { spans, definitions, direct, values, resources, units });
 wire_struct!(Resource { name, place, declaration, class, kind, contents, stride });
 wire_struct!(Unit {
     profile,

@@ -1,6 +1,7 @@
 //! The byte form of cached values. Reading never panics: bytes that do not fit give `None`.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use hlsl_sema::{Profile, ShaderModel, Stage};
 use hlsl_syntax::Span;
@@ -176,6 +177,16 @@ impl<T: Wire> Wire for Option<T> {
 
     fn take(input: &mut &[u8]) -> Option<Self> {
         if bool::take(input)? { T::take(input).map(Some) } else { Some(None) }
+    }
+}
+
+impl<T: Wire> Wire for Arc<T> {
+    fn put(&self, out: &mut Vec<u8>) {
+        T::put(self, out);
+    }
+
+    fn take(input: &mut &[u8]) -> Option<Self> {
+        T::take(input).map(Arc::new)
     }
 }
 

@@ -4,7 +4,6 @@ use std::path::Path;
 use std::sync::Arc;
 
 use hlsl_bindgen::wire::Wire;
-use hlsl_bindgen::wire_struct;
 use hlsl_sema::interface::{Claim, Claims};
 use hlsl_syntax::{Diagnostic, Expansion, Place, Report, Severity, Symbol};
 
@@ -35,8 +34,9 @@ macro_rules! encode_struct {
     (@take foreign) => { Foreign::decode };
 }
 
-wire_struct!(Container { entry, profile, dxil, digest });
-
+encode_struct!(Wire put take for Container {
+    entry: wire, profile: wire, range: foreign, digest: wire
+});
 encode_struct!(Wire put take for Input { path: foreign, exists: wire, state: wire });
 encode_struct!(Wire put take for Record {
     identity: wire, key: wire, inputs: wire, reports: foreign, is_header: wire, variants: wire,
@@ -65,7 +65,7 @@ encode_struct!(Foreign encode decode for Diagnostic {
 });
 
 impl Unit {
-    /// All but the shader, whose bytes follow these.
+    /// All but the DXIL and the shader.
     pub fn put_head(&self, out: &mut Vec<u8>) {
         self.diagnostics.encode(out);
         self.reports.encode(out);
@@ -85,6 +85,7 @@ impl Unit {
             claims: Claims(Foreign::decode(input)?),
             spans: Wire::take(input)?,
             shape: Wire::take(input)?,
+            dxil: None,
             shader: Arc::default(),
         })
     }

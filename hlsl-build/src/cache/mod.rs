@@ -9,6 +9,7 @@ mod inputs;
 mod store;
 
 use std::hash::{Hash, Hasher};
+use std::ops::Range;
 use std::sync::Arc;
 
 use hlsl_bindgen::{Locations, Shader};
@@ -56,10 +57,12 @@ pub struct Unit {
     pub reports: Vec<Report>,
     pub is_header: bool,
     pub containers: Vec<Container>,
+    /// The bytes of all its containers, unless they were left in the cache's entry.
+    pub dxil: Option<Vec<u8>>,
     pub claims: Claims,
-    /// Stands for those of `shader`, which may be another unit's.
+    /// Those of `shader`, which is kept without them.
     pub spans: Vec<Span>,
-    /// The digest of `shader` without its spans. Units with the same one share it.
+    /// The digest of `shader`. Units with the same one share it.
     pub shape: Key,
     pub shader: Arc<Shader>,
 }
@@ -69,7 +72,8 @@ pub struct Container {
     /// `None` for a library.
     pub entry: Option<String>,
     pub profile: Profile,
-    pub dxil: Vec<u8>,
+    /// Its place in [`Unit::dxil`].
+    pub range: Range<usize>,
     pub digest: Key,
 }
 

@@ -4,7 +4,8 @@
 //! written is thus a miss, and no lock is needed. A cache that cannot be written is only slow.
 
 use std::fs::{self, File};
-use std::io::{Read, Write};
+use std::io::{BufWriter, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, SystemTime};
@@ -21,6 +22,7 @@ const USAGE_FILE: &str = "usage.hlsl-cache";
 const BLOCK: u64 = 4096;
 /// A file's time says when it was last used, to within this.
 const TOUCH_INTERVAL: Duration = Duration::from_secs(600);
+const CHECKSUM_SIZE: usize = blake3::OUT_LEN;
 
 #[derive(Debug)]
 pub struct Store {
@@ -58,7 +60,8 @@ impl Store {
 
     pub(crate) fn get(&self, key: &Key) -> Option<Vec<u8>> {
         let path = self.path(key);
-        let (mut file, mut checksum, mut bytes) = (File::open(&path).ok()?, [0; 32], Vec::new());
+        let (mut file, mut checksum, mut bytes) =
+            (File::open(&path).ok()?, [0; CHECKSUM_SIZE], Vec::new());
         file.read_exact(&mut checksum).and_then(|()| file.read_to_end(&mut bytes)).ok()?;
         let age =
             file.metadata().and_then(|it| it.modified()).ok().and_then(|it| it.elapsed().ok());
@@ -69,15 +72,28 @@ impl Store {
         (blake3::keyed_hash(key, &bytes) == checksum).then_some(bytes)
     }
 
-    pub(crate) fn put(&self, key: &Key, bytes: &[u8]) {
+    /// Some of an entry's bytes, if they have this digest.
+    pub(crate) fn get_part(&self, key: &Key, range: Range<usize>, digest: &Key) -> Option<Vec<u8>> {
+        let (mut file, mut bytes) = (File::open(self.path(key)).ok()?, vec![0; range.len()]);
+        file.seek(SeekFrom::Start((CHECKSUM_SIZE + range.start) as u64)).ok()?;
+        file.read_exact(&mut bytes).ok()?;
+        (super::digest(&bytes) == *digest).then_some(bytes)
+    }
+
+    /// Stores the pieces end to end, and tells whether it could.
+    pub(crate) fn put(&self, key: &Key, pieces: &[&[u8]]) -> bool {
+        let mut checksum = blake3::Hasher::new_keyed(key);
+        pieces.iter().for_each(|piece| _ = checksum.update(piece));
         let path = self.path(key);
         // Truncating first would make some file systems write the new data out at once.
         let open = || File::options().write(true).create(true).truncate(false).open(&path);
         let file = open().or_else(|_| fs::create_dir_all(&self.folder).and_then(|()| open()));
-        let written = file.and_then(|mut file| {
-            let (before, after) = (file.metadata()?.len(), bytes.len() as u64 + 32);
-            file.write_all(blake3::keyed_hash(key, bytes).as_bytes())?;
-            file.write_all(bytes)?;
+        let written = file.and_then(|file| {
+            let (before, after) = (file.metadata()?.len(), checksum.count() + CHECKSUM_SIZE as u64);
+            let mut writer = BufWriter::with_capacity(32 << 10, &file);
+            writer.write_all(checksum.finalize().as_bytes())?;
+            pieces.iter().try_for_each(|piece| writer.write_all(piece))?;
+            writer.flush()?;
             if before > after {
                 file.set_len(after)?;
             }
@@ -87,6 +103,7 @@ impl Store {
             Ok(size) => drop(self.added.fetch_add(size, Ordering::Relaxed)),
             Err(_) => drop(fs::remove_file(path)),
         }
+        written.is_ok()
     }
 
     /// Keeps the cache within its limit, by dropping what has gone unused the longest.

@@ -10,8 +10,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
 
 use super::discover::Module;
-use super::outputs::File;
-use crate::cache::{self, Container, Key, Record, Unit};
+use super::outputs::{self, Contents, File};
+use super::units::Units;
+use crate::cache::{self, Key, Record, Store, Unit};
 use crate::config::Config;
 use crate::threads::Threads;
 use crate::{files, flags, options, report};
@@ -62,30 +63,52 @@ impl<'a> Artifacts<'a> {
         Self { root, built, names }
     }
 
-    /// Each container with its index in its unit.
-    fn containers(&self) -> impl Iterator<Item = (&Names, &'a Unit, usize)> {
-        let variants = self.names.iter().flatten().zip(self.built.iter().flat_map(|it| &it.units));
-        variants.flat_map(|(names, unit)| names.iter().enumerate().map(|it| (it.1, &**unit, it.0)))
+    /// Each container's names, its unit with its key, and its index there.
+    fn containers(&self) -> impl Iterator<Item = (&Names, &'a Key, &'a Unit, usize)> {
+        let units = self.built.iter().flat_map(|it| it.record.variants.iter().zip(&it.units));
+        self.names.iter().flatten().zip(units).flat_map(|(names, ((key, _), unit))| {
+            names.iter().enumerate().map(move |(index, names)| (names, key, &**unit, index))
+        })
     }
 
-    pub fn dxil(&self) -> Vec<File<'a>> {
+    pub fn dxil(&self, units: &'a Units, store: &'a Store) -> Vec<File<'a>> {
         let mut seen = FxHashSet::default();
         let distinct = self.containers().filter(|(names, ..)| seen.insert(&names.dxil));
-        let files = distinct.map(|(names, unit, index)| {
-            let Container { dxil, digest, .. } = &unit.containers[index];
-            File { name: names.dxil.clone(), digest: *digest, bytes: Cow::Borrowed(dxil) }
+        let files = distinct.map(|(names, key, unit, index)| {
+            let container = &unit.containers[index];
+            let contents = match &unit.dxil {
+                Some(dxil) => Contents::Held(dxil[container.range.clone()].into()),
+                None => Contents::Cached(Box::new(move || {
+                    units.dxil(store, key, unit, index).map(Cow::into_owned)
+                })),
+            };
+            File { name: names.dxil.clone(), digest: container.digest, contents }
         });
         files.collect()
     }
 
     /// What running programs reload from.
-    pub fn reloads(&self) -> Vec<File<'a>> {
-        let files = self.containers().map(|(names, unit, index)| {
-            let mut bytes = unit.shader.reload_header(index);
-            bytes.extend_from_slice(&unit.containers[index].dxil);
-            File::new(&names.reload, bytes)
-        });
-        files.collect()
+    pub fn reloads(
+        &self,
+        units: &'a Units,
+        store: &'a Store,
+        threads: &Threads,
+    ) -> Result<Vec<File<'a>>, Box<Report>> {
+        let files =
+            threads.map(&Vec::from_iter(self.containers()), |&(names, key, unit, index)| {
+                let read = move || {
+                    let dxil = units.dxil(store, key, unit, index)?;
+                    Some([&unit.shader.reload_header(index), &*dxil].concat())
+                };
+                let digest = read().map(|bytes| cache::digest(&bytes));
+                let digest = digest.ok_or_else(|| outputs::lost(&names.reload))?;
+                Ok(File {
+                    name: names.reload.clone(),
+                    digest,
+                    contents: Contents::Cached(Box::new(read)),
+                })
+            });
+        files.into_iter().collect()
     }
 
     /// A key of all that [`Self::generate`] reads but [`Self::lines`], which cannot make it fail.

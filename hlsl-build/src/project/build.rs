@@ -34,8 +34,8 @@ pub struct Memory {
 impl Memory {
     pub fn save(&mut self, store: &Store) {
         if std::mem::take(&mut self.is_unsaved) {
-            store.put(&self.keys[1], &self.records.to_bytes());
-            store.put(&self.keys[0], &self.summary.to_bytes());
+            store.put(&self.keys[1], &[&self.records.to_bytes()]);
+            store.put(&self.keys[0], &[&self.summary.to_bytes()]);
         }
     }
 }
@@ -78,6 +78,7 @@ pub fn run(
     let dxc = outcome.uses_dxc.then(Dxc::find).transpose();
     let dxc = dxc.map_err(|error| outcome.reports.push(*error)).unwrap_or_default();
     if !outcome.failed() {
+        let threads = &compiler.threads;
         let build = Build {
             compiler,
             layout,
@@ -90,10 +91,10 @@ pub fn run(
                 root: &layout.root,
                 config: &config,
                 store: &compiler.store,
-                threads: &compiler.threads,
+                threads,
                 goal,
-                output: Folder { path: &output, is_private: layout.out_dir.is_none() },
-                reload: Folder { path: &reload, is_private: true },
+                output: Folder { path: &output, is_private: layout.out_dir.is_none(), threads },
+                reload: Folder { path: &reload, is_private: true, threads },
             },
         };
         build.run(memory, &mut outcome);
@@ -165,7 +166,14 @@ impl Build<'_> {
         if self.emitter.goal == Goal::Commands {
             outcome.commands = built.iter().flat_map(Built::commands).collect();
         }
-        let written = report::catch_panic(&self.layout.root, || self.emitter.emit(&built, summary));
+        let written = report::catch_panic(&self.layout.root, || {
+            self.emitter.emit(&built, &memory.units, summary)
+        });
+        if memory.units.has_lost_dxil() {
+            drop(built);
+            (memory.units, memory.records) = (Units::holding(usize::MAX), Some(records));
+            return self.update(memory, keys, summary, outcome);
+        }
         let is_repeatable = is_repeatable && written.is_ok();
         outcome.reports.extend(written.flatten().err().map(|error| *error));
 
@@ -229,7 +237,7 @@ impl Build<'_> {
             let identity = identity(&self.modules[index]);
             records[index] = Some(Record { identity, key: keys[index], ..record });
         }
-        outcome.compiled = jobs.tally.compiled.load(Ordering::Relaxed);
+        outcome.compiled += jobs.tally.compiled.load(Ordering::Relaxed);
         (records.into_iter().flatten().collect(), !jobs.tally.unrepeatable.load(Ordering::Relaxed))
     }
 

@@ -10,7 +10,8 @@ use hlsl_syntax::Report;
 
 use super::Goal;
 use super::artifacts::{Artifacts, Built};
-use super::outputs::{self, File, Folder};
+use super::outputs::{self, Contents, File, Folder};
+use super::units::Units;
 use crate::cache::{self, Key, Store, Summary};
 use crate::config::Config;
 use crate::threads::Threads;
@@ -43,9 +44,12 @@ impl Emitter<'_> {
     }
 
     /// Fills in what `summary` says of outputs, and adds the errors of generation to it.
-    pub fn emit(&self, built: &[Built], summary: &mut Summary) -> Result<()> {
+    pub fn emit(&self, built: &[Built], units: &Units, summary: &mut Summary) -> Result<()> {
         let artifacts = Artifacts::new(self.root, built);
-        let mut reloads = if self.config.hot_reload { artifacts.reloads() } else { Vec::new() };
+        let mut reloads = match self.config.hot_reload {
+            true => artifacts.reloads(units, self.store, self.threads)?,
+            false => Vec::new(),
+        };
         let offered = std::mem::replace(&mut summary.reloads, listing(&reloads));
         if self.goal == Goal::Write && self.config.hot_reload {
             self.reload.replace_changed(&reloads, &offered)?;
@@ -53,7 +57,7 @@ impl Emitter<'_> {
         if summary.reports.iter().any(Report::is_error) {
             return Ok(());
         }
-        let (mut files, shape) = (artifacts.dxil(), artifacts.shape(self.config));
+        let (mut files, shape) = (artifacts.dxil(units, self.store), artifacts.shape(self.config));
         // Generation cannot fail if it did not last time, so a saved shader need not wait for it.
         if self.goal == Goal::Write && shape == summary.shape {
             self.output.replace_changed(&files, &summary.outputs)?;
@@ -92,19 +96,21 @@ impl Emitter<'_> {
     ) -> std::result::Result<Vec<File<'a>>, Vec<Report>> {
         let (slot, key) =
             (cache::key(("texts", self.root)), cache::key((shape, artifacts.lines())));
-        let stored = self.store.get(&slot);
-        let stored = stored.and_then(|bytes| Wire::from_bytes(bytes.strip_prefix(&key)?));
-        if let Some(texts) = stored {
+        if let Some(texts) = self.store.get(&slot).and_then(|bytes| stored_texts(&bytes, &key)) {
             return Ok(texts);
         }
         let (rust, shaders) = artifacts.generate(self.config, self.threads)?;
         let manifest = outputs::manifest_of(dxil.iter().chain([&rust]), &shaders);
-        let (texts, mut bytes) = (vec![rust, manifest], key.to_vec());
-        if !dxil.is_empty() {
-            texts.put(&mut bytes);
-            self.store.put(&slot, &bytes);
+        if !dxil.is_empty()
+            && let (Contents::Held(first), Contents::Held(second)) =
+                (&rust.contents, &manifest.contents)
+        {
+            let heads = [(&rust, first.len()), (&manifest, second.len())];
+            let heads: Vec<Head> =
+                heads.map(|(it, size)| ((it.name.clone(), it.digest), size)).into();
+            self.store.put(&slot, &[&key, &heads.to_bytes(), first, second]);
         }
-        Ok(texts)
+        Ok(vec![rust, manifest])
     }
 
     fn compare(&self, files: &[File]) -> Result<()> {
@@ -121,6 +127,19 @@ impl Emitter<'_> {
             .with_help("run this command without `--check`");
         Err(report.into())
     }
+}
+
+/// A text's name, digest and size.
+type Head = ((String, Key), usize);
+
+/// An entry holds the key of what its texts were made from, their heads and their bytes.
+fn stored_texts(entry: &[u8], key: &Key) -> Option<Vec<File<'static>>> {
+    let mut rest = entry.strip_prefix(key)?;
+    let texts = Vec::<Head>::take(&mut rest)?.into_iter().map(|((name, digest), size)| {
+        let contents = Contents::Held(rest.split_off(..size)?.to_vec().into());
+        Some(File { name, digest, contents })
+    });
+    texts.collect()
 }
 
 fn listing(files: &[File]) -> Vec<(String, Key)> {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use hlsl_syntax::Report;
 
 use super::outputs::Folder;
+use crate::threads::Threads;
 
 /// Paths are absolute.
 #[derive(Clone, Debug)]
@@ -56,6 +57,7 @@ impl Layout {
 /// Removes a package's outputs, and returns how many there were.
 pub fn clean(layout: &Layout) -> Result<usize, Box<Report>> {
     let _lock = layout.lock_path().exists().then(|| layout.lock(|| ()));
-    let reloads = Folder { path: &layout.reload(), is_private: true }.clear()?;
-    Ok(reloads + Folder { path: &layout.output(), is_private: layout.out_dir.is_none() }.clear()?)
+    let threads = &Threads::new(Some(1), None);
+    let clear = |path: &Path, is_private| Folder { path, is_private, threads }.clear();
+    Ok(clear(&layout.reload(), true)? + clear(&layout.output(), layout.out_dir.is_none())?)
 }

@@ -7,45 +7,50 @@ use std::borrow::Cow;
 use std::fs;
 use std::path::Path;
 
-use hlsl_bindgen::wire::Wire;
 use hlsl_syntax::Report;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
 use crate::cache::{self, Key};
+use crate::threads::Threads;
 use crate::{files, report};
 
 const MANIFEST: &str = "manifest.json";
 const MANIFEST_START: &str = "{\n  \"generator\": \"cargo-hlsl\",\n";
-/// One name serves, as builds of a package take turns, and so a killed build's is found again.
-const TEMPORARY: &str = ".cargo-hlsl.tmp";
+/// How many files are written at once. Each lane has its temporary file. Builds of a package take
+/// turns, so fixed names serve, and a killed build's are found again.
+const LANES: usize = 8;
 
 type Result<T> = std::result::Result<T, Box<Report>>;
 
 pub struct File<'a> {
     pub name: String,
     pub digest: Key,
-    pub bytes: Cow<'a, [u8]>,
+    pub contents: Contents<'a>,
+}
+
+pub enum Contents<'a> {
+    Held(Cow<'a, [u8]>),
+    /// Gives `None` if the cache no longer has them.
+    Cached(Box<dyn Fn() -> Option<Vec<u8>> + Send + Sync + 'a>),
 }
 
 impl File<'_> {
     pub fn new(name: &str, bytes: Vec<u8>) -> Self {
-        Self { name: name.to_owned(), digest: cache::digest(&bytes), bytes: bytes.into() }
+        let (name, digest) = (name.to_owned(), cache::digest(&bytes));
+        Self { name, digest, contents: Contents::Held(bytes.into()) }
+    }
+
+    pub fn bytes(&self) -> Result<Cow<'_, [u8]>> {
+        match &self.contents {
+            Contents::Held(bytes) => Ok(Cow::Borrowed(bytes)),
+            Contents::Cached(read) => read().map(Cow::Owned).ok_or_else(|| lost(&self.name)),
+        }
     }
 }
 
-impl Wire for File<'_> {
-    fn put(&self, out: &mut Vec<u8>) {
-        self.name.put(out);
-        self.digest.put(out);
-        self.bytes.len().put(out);
-        out.extend_from_slice(&self.bytes);
-    }
-
-    fn take(input: &mut &[u8]) -> Option<Self> {
-        let (name, digest, length) = (Wire::take(input)?, Wire::take(input)?, Wire::take(input)?);
-        Some(Self { name, digest, bytes: u8::take_all(length, input)?.into() })
-    }
+pub fn lost(name: &str) -> Box<Report> {
+    report::error(&format!("'{name}' went from the cache during the build")).into()
 }
 
 pub fn manifest_of<'a>(
@@ -70,6 +75,7 @@ pub struct Folder<'a> {
     pub path: &'a Path,
     /// Whether it is one that only we write outputs to, so that a file with such a name is ours.
     pub is_private: bool,
+    pub threads: &'a Threads,
 }
 
 impl Folder<'_> {
@@ -78,7 +84,8 @@ impl Folder<'_> {
         let has = |(name, digest): &(String, Key)| {
             self.read(name).is_some_and(|bytes| cache::digest(&bytes) == *digest)
         };
-        files.iter().all(has) && !self.path.join(TEMPORARY).exists()
+        self.threads.map(files, has).into_iter().all(|has| has)
+            && !(0..LANES).any(|lane| self.path.join(temporary(lane)).exists())
     }
 
     /// Git may have given text the line ends of Windows.
@@ -91,7 +98,15 @@ impl Folder<'_> {
     }
 
     fn has(self, file: &File) -> bool {
-        self.read(&file.name).is_some_and(|bytes| bytes == *file.bytes)
+        self.read(&file.name).is_some_and(|bytes| match &file.contents {
+            Contents::Held(held) => bytes == **held,
+            Contents::Cached(_) => cache::digest(&bytes) == file.digest,
+        })
+    }
+
+    fn lacking<'f>(self, files: &'f [File]) -> Vec<&'f File<'f>> {
+        let files = files.iter().zip(self.threads.map(files, |file| self.has(file)));
+        files.filter(|each| !each.1).map(|each| each.0).collect()
     }
 
     /// The names of the files that we wrote here.
@@ -110,7 +125,7 @@ impl Folder<'_> {
 
     /// What [`Folder::update`] would write or remove.
     pub fn stale(self, files: &[File]) -> Vec<String> {
-        let changed = files.iter().filter(|file| !self.has(file)).map(|file| file.name.clone());
+        let changed = self.lacking(files).into_iter().map(|file| file.name.clone());
         changed.chain(surplus(&self.ours(), files)).collect()
     }
 
@@ -119,10 +134,8 @@ impl Folder<'_> {
         let before: FxHashMap<&str, &Key> = before.iter().map(|it| (&*it.0, &it.1)).collect();
         let differs = |file: &&File| before.get(&*file.name).is_some_and(|it| **it != file.digest);
         let ours = self.ours();
-        let mut changed = files.iter().filter(differs).filter(|file| ours.contains(&file.name));
-        changed.try_for_each(|file| {
-            if self.has(file) { Ok(()) } else { self.write(&file.name, &file.bytes) }
-        })
+        let changed = files.iter().filter(differs).filter(|file| ours.contains(&file.name));
+        self.write_all(&changed.filter(|file| !self.has(file)).collect::<Vec<_>>())
     }
 
     /// The manifest is the last of `files`, unless there are none.
@@ -131,7 +144,7 @@ impl Folder<'_> {
             return self.clear().map(drop);
         }
         let ours = self.ours();
-        let changed: Vec<&File> = files.iter().filter(|file| !self.has(file)).collect();
+        let changed = self.lacking(files);
         let new: Vec<&str> =
             files.iter().map(|it| &*it.name).filter(|it| !ours.contains(*it)).collect();
         let is_foreign = |name: &&str| !ours.contains(*name) && self.path.join(name).exists();
@@ -147,18 +160,20 @@ impl Folder<'_> {
             return Err(report::error(&text).into());
         }
         fs::create_dir_all(self.path).map_err(|cause| report::io("create", self.path, &cause))?;
-        drop(fs::remove_file(self.path.join(TEMPORARY)));
+        (0..LANES).for_each(|lane| drop(fs::remove_file(self.path.join(temporary(lane)))));
         if !new.is_empty() {
-            self.write(MANIFEST, &manifest(ours.iter().map(String::as_str).chain(new), &[]))?;
+            self.write(0, MANIFEST, &manifest(ours.iter().map(String::as_str).chain(new), &[]))?;
         }
-        for file in changed.iter().filter(|file| file.name != MANIFEST) {
-            self.write(&file.name, &file.bytes)?;
-        }
+        // The Rust comes after the files that it includes.
+        let changed = changed.into_iter().filter(|file| file.name != MANIFEST);
+        let (rust, others): (Vec<_>, Vec<_>) = changed.partition(|it| it.name.ends_with(".rs"));
+        self.write_all(&others)?;
+        self.write_all(&rust)?;
         for name in surplus(&ours, files) {
             self.remove(&name)?;
         }
         match files.last().filter(|manifest| !self.has(manifest)) {
-            Some(manifest) => self.write(MANIFEST, &manifest.bytes),
+            Some(manifest) => self.write_all(&[manifest]),
             None => Ok(()),
         }
     }
@@ -168,16 +183,25 @@ impl Folder<'_> {
         let ours = self.ours();
         let names = ours.iter().map(String::as_str).filter(|name| *name != MANIFEST);
         let manifest = ours.get(MANIFEST).map(String::as_str);
-        names.chain([TEMPORARY]).chain(manifest).try_for_each(|name| self.remove(name))?;
+        (0..LANES).try_for_each(|lane| self.remove(&temporary(lane)))?;
+        names.chain(manifest).try_for_each(|name| self.remove(name))?;
         if self.is_private {
             drop(fs::remove_dir(self.path));
         }
         Ok(ours.len())
     }
 
-    fn write(self, name: &str, bytes: &[u8]) -> Result<()> {
+    fn write_all(self, files: &[&File]) -> Result<()> {
+        let lanes = Vec::from_iter(files.chunks(files.len().div_ceil(LANES).max(1)).enumerate());
+        let outcomes = self.threads.map(&lanes, |&(lane, files)| {
+            files.iter().try_for_each(|file| self.write(lane, &file.name, &file.bytes()?))
+        });
+        outcomes.into_iter().collect()
+    }
+
+    fn write(self, lane: usize, name: &str, bytes: &[u8]) -> Result<()> {
         let path = self.path.join(name);
-        let outcome = files::replace(&path, &self.path.join(TEMPORARY), bytes);
+        let outcome = files::replace(&path, &self.path.join(temporary(lane)), bytes);
         outcome.map_err(|cause| report::io("write", &path, &cause).into())
     }
 
@@ -188,6 +212,10 @@ impl Folder<'_> {
             _ => Ok(()),
         }
     }
+}
+
+fn temporary(lane: usize) -> String {
+    format!(".cargo-hlsl.{lane}.tmp")
 }
 
 /// Our files that the build no longer gives.

@@ -12,6 +12,7 @@ use hlsl_syntax::{Span, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::data::{Name, Number, Place, Ty, Usage, Value};
+use crate::packed::Packed;
 use crate::shader::{Bound, Resource, Shader, Subobject, Unit, Written};
 
 /// A larger `static const` is a shader's own table, which rustc would be slow to compile.
@@ -148,7 +149,7 @@ impl Describer<'_> {
     }
 
     fn value(&mut self, value: Value, span: Span) {
-        let mut packed = self.shader.pack(&value);
+        let mut packed = Packed::new(&value);
         packed.place = Some(self.place(span));
         self.shader.values.push(packed);
     }

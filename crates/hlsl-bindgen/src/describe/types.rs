@@ -6,6 +6,7 @@ use hlsl_sema::types::{EnumId, StructId, Type, TypeId};
 
 use super::{Describer, name_of};
 use crate::data::{Bits, Body, Definition, Field, Number, Ty, Usage};
+use crate::packed::Packed;
 use hlsl_syntax::Span;
 
 /// A larger type, which only an unused buffer can have, would not fit every host's address space.
@@ -120,11 +121,12 @@ impl Describer<'_> {
         body: Body,
     ) -> Ty {
         let definition = Definition { name, body };
-        let mut packed = self.shader.pack(&definition);
-        if self.defined.insert((packed.id, usage)) {
+        let mut packed = Packed::new(&definition);
+        let id = packed.id();
+        if self.defined.insert((id, usage)) {
             packed.place = span.map(|span| self.place(span));
             self.shader.definitions.push((packed, usage));
         }
-        definition.ty(packed.id)
+        definition.ty(id)
     }
 }

@@ -128,11 +128,10 @@ impl<'a> Catalog<'a> {
         for (file, form) in self.forms() {
             let definitions = &form.shader.definitions;
             let mut indices = FxHashMap::with_capacity_and_hasher(definitions.len(), FxBuildHasher);
-            for &(packed, usage) in definitions {
+            for &(ref packed, usage) in definitions {
                 let (line, home) = (form.line(packed.place), Home::File(file.index));
-                let index = *known.entry((packed.id, line.file)).or_insert_with(|| {
-                    let (definition, (names, usages)) =
-                        (form.shader.unpack(packed), Default::default());
+                let index = *known.entry((packed.id(), line.file)).or_insert_with(|| {
+                    let (definition, (names, usages)) = (packed.unpack(), Default::default());
                     self.types.push(Listed { definition, form, line, usages, home, names });
                     self.types.len() - 1
                 });
@@ -143,7 +142,7 @@ impl<'a> Catalog<'a> {
                 if line.file == file.module.file {
                     listed.home = home;
                 }
-                indices.insert(packed.id, index);
+                indices.insert(packed.id(), index);
             }
             self.indices.push(indices);
         }
@@ -169,10 +168,10 @@ impl<'a> Catalog<'a> {
     fn list_values(&mut self) {
         let mut known = FxHashMap::default();
         for (_, form) in self.forms() {
-            let indices = form.shader.values.iter().map(|&packed| {
+            let indices = form.shader.values.iter().map(|packed| {
                 let line = form.line(packed.place);
-                *known.entry((packed.id, line.file)).or_insert_with(|| {
-                    self.values.push(ListedValue { value: form.shader.unpack(packed), form, line });
+                *known.entry((packed.id(), line.file)).or_insert_with(|| {
+                    self.values.push(ListedValue { value: packed.unpack(), form, line });
                     self.values.len() - 1
                 })
             });
