@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use hlsl_syntax::{Files, limits};
@@ -37,15 +37,24 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Makes `path` hold `bytes`, or leaves it as it was. `temporary` is beside it.
-pub fn replace(path: &Path, temporary: &Path, bytes: &[u8]) -> io::Result<()> {
-    let outcome = fs::write(temporary, bytes).and_then(|()| fs::rename(temporary, path));
+/// Writes the pieces end to end, small ones together.
+pub fn write_pieces<'a>(file: &File, pieces: impl IntoIterator<Item = &'a [u8]>) -> io::Result<()> {
+    let mut writer = BufWriter::with_capacity(64 << 10, file);
+    pieces.into_iter().try_for_each(|piece| writer.write_all(piece))?;
+    writer.flush()
+}
+
+/// Makes `path` hold the pieces, or leaves it as it was. `temporary` is beside it.
+pub fn replace(path: &Path, temporary: &Path, pieces: &[&[u8]]) -> io::Result<()> {
+    let written =
+        File::create(temporary).and_then(|file| write_pieces(&file, pieces.iter().copied()));
+    let outcome = written.and_then(|()| fs::rename(temporary, path));
     outcome.inspect_err(|_| drop(fs::remove_file(temporary)))
 }
 
 /// As [`replace`], for a file in a folder that others write to.
 pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    replace(path, &path.with_added_extension(format!("{}.tmp", std::process::id())), bytes)
+    replace(path, &path.with_added_extension(format!("{}.tmp", std::process::id())), &[bytes])
 }
 
 /// A path as generated files spell it: with `/`, and from `base` if the two share a folder.

@@ -1,5 +1,7 @@
 //! What generation is given: a package's compiled shaders and its settings.
 
+use std::sync::Arc;
+
 use crate::Shader;
 use crate::wire_struct;
 
@@ -60,7 +62,7 @@ pub struct Artifact<'a> {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Locations {
     /// With `/` between folders, and relative to the package where that is possible.
-    pub files: Vec<String>,
+    pub files: Vec<Arc<str>>,
     /// For each span, an index into `files` and a line from 1.
     pub lines: Vec<(u32, u32)>,
 }

@@ -165,7 +165,7 @@ macro_rules! wire_strings {
     )*};
 }
 
-wire_strings!(String, Cow<'static, str>);
+wire_strings!(String, Cow<'static, str>, Arc<str>);
 
 impl<T: Wire> Wire for Option<T> {
     fn put(&self, out: &mut Vec<u8>) {

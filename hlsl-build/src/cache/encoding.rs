@@ -3,10 +3,12 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use hlsl_bindgen::Locations;
 use hlsl_bindgen::wire::Wire;
 use hlsl_sema::interface::{Claim, Claims};
 use hlsl_syntax::{Diagnostic, Expansion, Place, Report, Severity, Symbol};
 
+use super::shared::{Table, look_up};
 use super::{Container, Input, Record, Summary, Unit};
 
 /// [`Wire`] for other crates' types, which this crate cannot give it.
@@ -38,10 +40,6 @@ encode_struct!(Wire put take for Container {
     entry: wire, profile: wire, range: foreign, digest: wire
 });
 encode_struct!(Wire put take for Input { path: foreign, exists: wire, state: wire });
-encode_struct!(Wire put take for Record {
-    identity: wire, key: wire, inputs: wire, reports: foreign, is_header: wire, variants: wire,
-    locations: wire
-});
 encode_struct!(Wire put take for Summary {
     key: wire, inputs: wire, reports: foreign, shaders: wire, shape: wire,
     outputs: wire, reloads: wire
@@ -63,6 +61,55 @@ encode_struct!(Foreign encode decode for Diagnostic {
     severity: foreign, message: wire, group: foreign, span: wire, within_string: foreign,
     labels: wire, notes: wire, helps: wire, fix: wire
 });
+
+impl Record {
+    /// Gives the tables of what they share, and the records that refer to those.
+    pub fn put_all(records: &[Self]) -> [Vec<u8>; 2] {
+        let (mut inputs, mut reports, mut files) = (Table::new(), Table::new(), Table::new());
+        let (mut tables, mut out) = (Vec::new(), records.len().to_bytes());
+        for record in records {
+            (record.identity, record.key).put(&mut out);
+            inputs.numbers(&record.inputs).put(&mut out);
+            reports.numbers(&record.reports).put(&mut out);
+            record.is_header.put(&mut out);
+            record.variants.put(&mut out);
+            record.locations.len().put(&mut out);
+            for (digest, locations) in &record.locations {
+                (*digest, files.numbers(&locations.files)).put(&mut out);
+                locations.lines.put(&mut out);
+            }
+        }
+        inputs.values.put(&mut tables);
+        reports.values.encode(&mut tables);
+        files.values.put(&mut tables);
+        [tables, out]
+    }
+
+    pub fn take_all(input: &mut &[u8]) -> Option<Vec<Self>> {
+        let (inputs, reports, files) = (Vec::take(input)?, Vec::decode(input)?, Vec::take(input)?);
+        let locations = |input: &mut &[u8]| {
+            let (digest, numbers) = Wire::take(input)?;
+            Some((
+                digest,
+                Locations { files: look_up(&files, numbers)?, lines: Wire::take(input)? },
+            ))
+        };
+        let records = (0..usize::take(input)?).map(|_| {
+            Some(Self {
+                identity: Wire::take(input)?,
+                key: Wire::take(input)?,
+                inputs: look_up(&inputs, Wire::take(input)?)?,
+                reports: look_up(&reports, Wire::take(input)?)?,
+                is_header: Wire::take(input)?,
+                variants: Wire::take(input)?,
+                locations: (0..usize::take(input)?)
+                    .map(|_| locations(input))
+                    .collect::<Option<_>>()?,
+            })
+        });
+        records.collect()
+    }
+}
 
 impl Unit {
     /// All but the DXIL and the shader.
@@ -99,6 +146,16 @@ impl<T: Foreign> Foreign for Vec<T> {
 
     fn decode(input: &mut &[u8]) -> Option<Self> {
         (0..usize::take(input)?).map(|_| T::decode(input)).collect()
+    }
+}
+
+impl<T: Foreign> Foreign for Arc<T> {
+    fn encode(&self, out: &mut Vec<u8>) {
+        T::encode(self, out);
+    }
+
+    fn decode(input: &mut &[u8]) -> Option<Self> {
+        T::decode(input).map(Arc::new)
     }
 }
 

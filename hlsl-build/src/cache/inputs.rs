@@ -1,6 +1,7 @@
 //! Tells whether the files that a shader was compiled from are still as they were.
 
 use std::ffi::{OsStr, OsString};
+use std::hash::{Hash, Hasher};
 use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -12,12 +13,33 @@ use super::Key;
 use crate::files::{self, Disk};
 
 /// A file that the preprocessor read, or looked for in vain.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Debug)]
 pub struct Input {
     pub path: Arc<Path>,
     pub exists: bool,
     /// The digest of its contents, or of the files that would stand in for it.
     pub state: Key,
+}
+
+impl Input {
+    /// A path's bytes compare and hash faster than its components.
+    fn identity(&self) -> (&OsStr, bool, &Key) {
+        (self.path.as_os_str(), self.exists, &self.state)
+    }
+}
+
+impl PartialEq for Input {
+    fn eq(&self, other: &Self) -> bool {
+        self.identity() == other.identity()
+    }
+}
+
+impl Eq for Input {}
+
+impl Hash for Input {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.identity().hash(state);
+    }
 }
 
 /// A folder's names, by their lower-case spelling.
@@ -49,7 +71,7 @@ impl Snapshot {
         read.chain(missed).collect()
     }
 
-    pub fn first_change<'a>(&self, inputs: &'a [Input]) -> Option<&'a Input> {
+    pub fn first_change<'a>(&self, inputs: &'a [Arc<Input>]) -> Option<&'a Arc<Input>> {
         inputs.iter().find(|input| self.state(input) != Some(input.state))
     }
 
@@ -103,13 +125,13 @@ fn lower_case(name: &OsStr) -> String {
 }
 
 /// The first answer stands, however many threads ask.
-fn remember<K, V: Clone>(
+pub fn remember<K, V: Clone>(
     answers: &Mutex<FxHashMap<K::Owned, V>>,
     question: &K,
     answer: impl FnOnce() -> V,
 ) -> V
 where
-    K: ToOwned<Owned: std::hash::Hash + Eq> + std::hash::Hash + Eq + ?Sized,
+    K: ToOwned<Owned: Hash + Eq> + Hash + Eq + ?Sized,
 {
     if let Some(known) = crate::lock(answers).get(question) {
         return known.clone();

@@ -6,6 +6,7 @@
 
 mod encoding;
 mod inputs;
+mod shared;
 mod store;
 
 use std::hash::{Hash, Hasher};
@@ -16,7 +17,8 @@ use hlsl_bindgen::{Locations, Shader};
 use hlsl_sema::Profile;
 use hlsl_sema::interface::Claims;
 use hlsl_syntax::{Diagnostic, Report, Span};
-pub use inputs::{Input, Snapshot};
+pub use inputs::{Input, Snapshot, remember};
+pub use shared::Shared;
 pub use store::Store;
 
 pub type Key = [u8; 32];
@@ -84,8 +86,8 @@ pub struct Record {
     pub identity: Key,
     /// Of its path and all its settings.
     pub key: Key,
-    pub inputs: Vec<Input>,
-    pub reports: Vec<Report>,
+    pub inputs: Vec<Arc<Input>>,
+    pub reports: Vec<Arc<Report>>,
     pub is_header: bool,
     /// For each variant, the key of its unit and an index into `locations`.
     pub variants: Vec<(Key, u32)>,
@@ -98,7 +100,7 @@ pub struct Record {
 pub struct Summary {
     /// Of the shaders' keys and the package's settings.
     pub key: Key,
-    pub inputs: Vec<Input>,
+    pub inputs: Vec<Arc<Input>>,
     pub reports: Vec<Report>,
     /// The files that are no headers.
     pub shaders: usize,

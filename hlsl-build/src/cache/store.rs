@@ -4,7 +4,7 @@
 //! written is thus a miss, and no lock is needed. A cache that cannot be written is only slow.
 
 use std::fs::{self, File};
-use std::io::{BufWriter, Read, Seek, SeekFrom, Write};
+use std::io::{Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -13,6 +13,7 @@ use std::time::{Duration, SystemTime};
 use hlsl_syntax::Report;
 
 use super::Key;
+use crate::files;
 
 const DEFAULT_MEGABYTES: u64 = 512;
 const EXTENSION: &str = "hlsl-cache";
@@ -90,10 +91,11 @@ impl Store {
         let file = open().or_else(|_| fs::create_dir_all(&self.folder).and_then(|()| open()));
         let written = file.and_then(|file| {
             let (before, after) = (file.metadata()?.len(), checksum.count() + CHECKSUM_SIZE as u64);
-            let mut writer = BufWriter::with_capacity(32 << 10, &file);
-            writer.write_all(checksum.finalize().as_bytes())?;
-            pieces.iter().try_for_each(|piece| writer.write_all(piece))?;
-            writer.flush()?;
+            let checksum = checksum.finalize();
+            files::write_pieces(
+                &file,
+                [&checksum.as_bytes()[..]].into_iter().chain(pieces.iter().copied()),
+            )?;
             if before > after {
                 file.set_len(after)?;
             }

@@ -77,7 +77,7 @@ impl<'a> Artifacts<'a> {
         let files = distinct.map(|(names, key, unit, index)| {
             let container = &unit.containers[index];
             let contents = match &unit.dxil {
-                Some(dxil) => Contents::Held(dxil[container.range.clone()].into()),
+                Some(dxil) => Contents::Held(vec![dxil[container.range.clone()].into()]),
                 None => Contents::Cached(Box::new(move || {
                     units.dxil(store, key, unit, index).map(Cow::into_owned)
                 })),
@@ -128,12 +128,12 @@ impl<'a> Artifacts<'a> {
         cache::key(variants.collect::<Vec<_>>())
     }
 
-    /// `hlsl.rs`, and the manifest's list of shaders.
+    /// `hlsl.rs`, and the JSON of each of the manifest's shaders.
     pub fn generate(
         &self,
         config: &Config,
         threads: &Threads,
-    ) -> Result<(File<'a>, Vec<Value>), Vec<Report>> {
+    ) -> Result<(File<'a>, Vec<String>), Vec<Report>> {
         let path = |built: &Built| files::portable(&built.module.path, self.root);
         let paths: Vec<String> = self.built.iter().map(path).collect();
         let modules = self.built.iter().zip(&self.names).zip(&paths);
@@ -170,10 +170,11 @@ impl<'a> Artifacts<'a> {
                         "variant": variant_values(built.module, at),
                         "file": names.dxil,
                     })
+                    .to_string()
                 }));
             }
         }
-        Ok((File::new("hlsl.rs", generated.rust.into_bytes()), shaders))
+        Ok((File::new("hlsl.rs", generated.rust), shaders))
     }
 
     fn report(&self, error: hlsl_bindgen::Error) -> Report {

@@ -34,7 +34,8 @@ pub struct Memory {
 impl Memory {
     pub fn save(&mut self, store: &Store) {
         if std::mem::take(&mut self.is_unsaved) {
-            store.put(&self.keys[1], &[&self.records.to_bytes()]);
+            let [tables, records] = Record::put_all(self.records.as_deref().unwrap_or_default());
+            store.put(&self.keys[1], &[&tables, &records]);
             store.put(&self.keys[0], &[&self.summary.to_bytes()]);
         }
     }
@@ -153,7 +154,7 @@ impl Build<'_> {
         summary.reports = self.reports(&records);
         let mut seen = FxHashSet::default();
         let inputs = records.iter().flat_map(|record| &record.inputs);
-        let inputs = inputs.filter(|input| seen.insert((input.path.as_os_str(), input.state)));
+        let inputs = inputs.filter(|input| seen.insert(*input));
         summary.inputs = inputs.cloned().collect();
         summary.shaders = records.iter().filter(|record| !record.is_header).count();
 
@@ -179,7 +180,7 @@ impl Build<'_> {
 
         memory.units.retain(&records.iter().flat_map(|it| &it.variants).map(|it| &it.0).collect());
         if !is_repeatable {
-            let failed = records.iter_mut().filter(|it| it.reports.iter().any(Report::is_error));
+            let failed = records.iter_mut().filter(|record| !is_clean(record));
             failed.for_each(|record| record.key = Key::default());
         }
         memory.records = Some(records);
@@ -194,7 +195,7 @@ impl Build<'_> {
         outcome: &mut Outcome,
     ) -> (Vec<Record>, bool) {
         let Compiler { store, threads, session, .. } = self.compiler;
-        let stored = || store.get(&memory.keys[1]).and_then(|bytes| Wire::from_bytes(&bytes)?);
+        let stored = || Record::take_all(&mut &*store.get(&memory.keys[1])?);
         let last: Vec<Record> = memory.records.take().or_else(stored).unwrap_or_default();
         let identities: FxHashSet<Key> = last.iter().map(|record| record.identity).collect();
         let mut last: FxHashMap<Key, Record> = last.into_iter().map(|it| (it.key, it)).collect();
@@ -230,6 +231,9 @@ impl Build<'_> {
             dxc: self.dxc.as_ref(),
             observer: self.observer,
             checked: Default::default(),
+            inputs: Default::default(),
+            reports: Default::default(),
+            portable: Default::default(),
             tally: Default::default(),
         };
         let modules: Vec<&Module> = stale.iter().map(|&index| &self.modules[index]).collect();
@@ -269,7 +273,7 @@ impl Build<'_> {
                 shown.extend(record.reports.iter().filter(|report| report.is_error()));
             }
         }
-        distinct(shown.into_iter().chain(&empty))
+        distinct(shown.into_iter().map(|report| &**report).chain(&empty))
     }
 
     /// The files that others include. Two headers that include each other excuse neither.
@@ -289,7 +293,7 @@ fn identity(module: &Module) -> Key {
 }
 
 fn is_clean(record: &Record) -> bool {
-    !record.reports.iter().any(Report::is_error)
+    !record.reports.iter().any(|report| report.is_error())
 }
 
 fn is_good_shader(record: &Record) -> bool {
@@ -304,4 +308,43 @@ fn no_entry_point(module: &Module) -> Report {
     let text = "Cargo.toml lists this file as a shader, but it has no entry point\n\
                 name one with `entry`, or mark it with an attribute such as [shader(\"pixel\")]";
     report::error(text).at(module.place())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    /// The outputs, and how many shaders were compiled for them.
+    fn build(dxil_held: usize, empties_cache: bool) -> (Vec<Vec<u8>>, usize) {
+        let folder = tempfile::tempdir().unwrap();
+        let (root, target) = (folder.path().to_owned(), folder.path().join("target"));
+        let manifest = "[package]\nname = 'demo'\nmetadata.hlsl.hot-reload = true\n[workspace]";
+        let entry = |name| format!("[numthreads(1, 1, 1)] void {name}() {{ {name}s[0] = 1; }}");
+        fs::write(root.join("Cargo.toml"), manifest).unwrap();
+        let shader = format!("RWBuffer<int> as, bs; {} {}", entry("a"), entry("b"));
+        fs::write(root.join("s.hlsl"), shader).unwrap();
+        let cache = Layout::default_cache(&target);
+        let layout =
+            Layout { root, name: "demo".into(), build: target.clone(), target, out_dir: None };
+        let store = Store::from_environment(Some(&cache), cache.clone()).unwrap();
+        let mut memory = Memory { units: Units::holding(dxil_held), ..Memory::default() };
+        let outcome =
+            run(&Compiler::new(store, None), &mut memory, &layout, &[], Goal::Write, &|event| {
+                if empties_cache && matches!(event, Event::Progress { .. }) {
+                    fs::remove_dir_all(&cache).unwrap();
+                }
+            });
+        assert_eq!(outcome.reports, []);
+        let names = ["hlsl.rs", "s.a.dxil", "s.b.dxil", "reload/s.a.reload", "reload/s.b.reload"];
+        (names.map(|name| fs::read(layout.output().join(name)).unwrap()).into(), outcome.compiled)
+    }
+
+    #[test]
+    fn containers_that_are_not_held_come_from_the_cache_or_are_compiled_again() {
+        let (outputs, _) = build(usize::MAX, false);
+        assert!(build(0, false) == (outputs.clone(), 1));
+        assert!(build(0, true) == (outputs, 2));
+    }
 }

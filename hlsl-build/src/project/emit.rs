@@ -101,16 +101,16 @@ impl Emitter<'_> {
         }
         let (rust, shaders) = artifacts.generate(self.config, self.threads)?;
         let manifest = outputs::manifest_of(dxil.iter().chain([&rust]), &shaders);
-        if !dxil.is_empty()
-            && let (Contents::Held(first), Contents::Held(second)) =
-                (&rust.contents, &manifest.contents)
-        {
-            let heads = [(&rust, first.len()), (&manifest, second.len())];
-            let heads: Vec<Head> =
-                heads.map(|(it, size)| ((it.name.clone(), it.digest), size)).into();
-            self.store.put(&slot, &[&key, &heads.to_bytes(), first, second]);
+        let texts = vec![rust, manifest];
+        if !dxil.is_empty() {
+            let head = |it: &File| {
+                ((it.name.clone(), it.digest), it.held().iter().map(|it| it.len()).sum())
+            };
+            let heads = texts.iter().map(head).collect::<Vec<Head>>().to_bytes();
+            let pieces = [&key[..], &heads].into_iter().chain(texts.iter().flat_map(File::held));
+            self.store.put(&slot, &pieces.collect::<Vec<_>>());
         }
-        Ok(vec![rust, manifest])
+        Ok(texts)
     }
 
     fn compare(&self, files: &[File]) -> Result<()> {
@@ -136,7 +136,7 @@ type Head = ((String, Key), usize);
 fn stored_texts(entry: &[u8], key: &Key) -> Option<Vec<File<'static>>> {
     let mut rest = entry.strip_prefix(key)?;
     let texts = Vec::<Head>::take(&mut rest)?.into_iter().map(|((name, digest), size)| {
-        let contents = Contents::Held(rest.split_off(..size)?.to_vec().into());
+        let contents = Contents::Held(vec![rest.split_off(..size)?.to_vec().into()]);
         Some(File { name, digest, contents })
     });
     texts.collect()

@@ -1,8 +1,9 @@
 //! Compiles the modules whose records are out of date, a variant to a job.
 
+use std::ffi::OsString;
 use std::path::Path;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 
 use hlsl_bindgen::Locations;
 use hlsl_bindgen::wire::Wire;
@@ -14,7 +15,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::discover::Module;
 use super::units::Units;
 use super::{Event, Observer};
-use crate::cache::{self, Input, Key, Record, Snapshot, Store, Unit};
+use crate::cache::{self, Input, Key, Record, Shared, Snapshot, Store, Unit};
 use crate::config::Backend;
 use crate::dxc::Dxc;
 use crate::options::Options;
@@ -32,6 +33,10 @@ pub struct Jobs<'a> {
     pub dxc: Option<&'a Dxc>,
     pub observer: Observer<'a>,
     pub checked: CheckCache,
+    pub inputs: Shared<Input>,
+    pub reports: Shared<Report>,
+    /// Paths as generated code spells them.
+    pub portable: Mutex<FxHashMap<OsString, Arc<str>>>,
     pub tally: Tally,
 }
 
@@ -59,7 +64,7 @@ struct Job<'a> {
 struct Done {
     key: Key,
     unit: Arc<Unit>,
-    reports: Vec<Report>,
+    reports: Vec<Arc<Report>>,
     /// An index into the module's locations.
     locations: u32,
 }
@@ -67,14 +72,14 @@ struct Done {
 /// What the variants of a module have in common, gathered as they finish.
 #[derive(Default)]
 struct Gathered {
-    inputs: FxHashSet<Input>,
+    inputs: FxHashSet<Arc<Input>>,
     locations: FxHashMap<Locations, u32>,
 }
 
 impl Jobs<'_> {
     /// The records lack their keys.
     pub fn run(&self, modules: &[&Module]) -> Vec<Record> {
-        let gathered: Vec<_> = modules.iter().map(|_| std::sync::Mutex::default()).collect();
+        let gathered: Vec<_> = modules.iter().map(|_| Mutex::default()).collect();
         let mut results: Vec<Vec<Done>> = modules.iter().map(|_| Vec::new()).collect();
         let mut jobs = Vec::new();
         for (index, &module) in modules.iter().enumerate() {
@@ -108,27 +113,23 @@ impl Jobs<'_> {
         records.map(|((module, results), gathered)| record(module, results, gathered)).collect()
     }
 
-    fn guarded(&self, job: Job, gathered: &std::sync::Mutex<Gathered>) -> Done {
+    fn guarded(&self, job: Job, gathered: &Mutex<Gathered>) -> Done {
         let path = &job.module.path;
         let outcome = report::catch_panic(path, || self.run_one(job, gathered)).flatten();
         let done = self.tally.done.fetch_add(1, Relaxed) + 1;
         (self.observer)(Event::Progress { done, total: self.tally.total.load(Relaxed), path });
         outcome.unwrap_or_else(|report| {
             self.tally.unrepeatable.store(true, Relaxed);
-            Done { reports: vec![*report], ..Done::default() }
+            Done { reports: vec![report.into()], ..Done::default() }
         })
     }
 
-    fn run_one(
-        &self,
-        job: Job,
-        gathered: &std::sync::Mutex<Gathered>,
-    ) -> Result<Done, Box<Report>> {
+    fn run_one(&self, job: Job, gathered: &Mutex<Gathered>) -> Result<Done, Box<Report>> {
         let mut options = job.module.variant_options(job.variant);
         options.request.numbering = job.numbering.clone();
         let preprocess = |options: &Options| {
             let source = single::preprocess(self.session, self.snapshot, &job.module.path, options);
-            let inputs = self.snapshot.inputs(&job.module.path, &source);
+            let inputs = self.inputs.all(self.snapshot.inputs(&job.module.path, &source));
             crate::lock(gathered).inputs.extend(inputs);
             source
         };
@@ -142,7 +143,7 @@ impl Jobs<'_> {
         for report in reports.iter_mut().filter(|report| report.place.is_none()) {
             report.place = Some(job.module.place());
         }
-        let locations = self.locations(&source, &unit);
+        let (reports, locations) = (self.reports.all(reports), self.locations(&source, &unit));
         let known = &mut crate::lock(gathered).locations;
         let next = known.len() as u32;
         Ok(Done { key, unit, reports, locations: *known.entry(locations).or_insert(next) })
@@ -223,13 +224,15 @@ impl Jobs<'_> {
 
     fn locations(&self, source: &Preprocessed, unit: &Unit) -> Locations {
         let (mut locations, mut known) = (Locations::default(), FxHashMap::default());
+        locations.lines.reserve_exact(unit.spans.len());
         let mut last: Option<(&Path, u32)> = None;
         for &span in &unit.spans {
             let (path, line) = source.line_of(span);
             let same = last.filter(|last| std::ptr::eq(last.0, &**path)).map(|last| last.1);
             let file = same.unwrap_or_else(|| {
                 *known.entry(path.as_os_str()).or_insert_with(|| {
-                    locations.files.push(files::portable(path, self.root));
+                    let spell = || files::portable(path, self.root).into();
+                    locations.files.push(cache::remember(&self.portable, path.as_os_str(), spell));
                     locations.files.len() as u32 - 1
                 })
             });
@@ -242,13 +245,13 @@ impl Jobs<'_> {
 
 /// The numbering that a module's variants share, if they need one.
 fn numbering(module: &Module, results: &[Done]) -> Option<Numbering> {
-    let has_errors = results.iter().flat_map(|done| &done.reports).any(Report::is_error);
+    let has_errors = results.iter().flat_map(|done| &done.reports).any(|it| it.is_error());
     let claims = results.iter().map(|done| &done.unit.claims);
     (module.shares_numbering() && !has_errors).then(|| module.numbering(claims))
 }
 
 fn record(module: &Module, results: Vec<Done>, gathered: Gathered) -> Record {
-    let mut inputs: Vec<Input> = gathered.inputs.into_iter().collect();
+    let mut inputs: Vec<_> = gathered.inputs.into_iter().collect();
     inputs.sort_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
     let mut locations: Vec<_> = gathered.locations.into_iter().collect();
     locations.sort_by_key(|it| it.1);
@@ -265,7 +268,7 @@ fn record(module: &Module, results: Vec<Done>, gathered: Gathered) -> Record {
 }
 
 /// Each report once. One that only some variants have names the first of them.
-fn distinct_reports(module: &Module, results: &[Done]) -> Vec<Report> {
+fn distinct_reports(module: &Module, results: &[Done]) -> Vec<Arc<Report>> {
     let (mut order, mut counts) = (Vec::new(), FxHashMap::default());
     for (variant, done) in results.iter().enumerate() {
         for report in &done.reports {
@@ -277,11 +280,12 @@ fn distinct_reports(module: &Module, results: &[Done]) -> Vec<Report> {
     }
     let reports = order.into_iter().map(|(variant, report)| {
         let label = || module.variants.label(variant);
-        match counts[report] {
-            count if count >= results.len() => report.clone(),
-            1 => report.clone().with_note(format!("in the variant {}", label())),
-            count => report.clone().with_note(format!("in {count} variants, first {}", label())),
-        }
+        let note = match counts[report] {
+            count if count >= results.len() => return report.clone(),
+            1 => format!("in the variant {}", label()),
+            count => format!("in {count} variants, first {}", label()),
+        };
+        Report::clone(report).with_note(note).into()
     });
     reports.collect()
 }

@@ -30,21 +30,29 @@ pub struct File<'a> {
 }
 
 pub enum Contents<'a> {
-    Held(Cow<'a, [u8]>),
+    /// In pieces.
+    Held(Vec<Cow<'a, [u8]>>),
     /// Gives `None` if the cache no longer has them.
     Cached(Box<dyn Fn() -> Option<Vec<u8>> + Send + Sync + 'a>),
 }
 
 impl File<'_> {
-    pub fn new(name: &str, bytes: Vec<u8>) -> Self {
-        let (name, digest) = (name.to_owned(), cache::digest(&bytes));
-        Self { name, digest, contents: Contents::Held(bytes.into()) }
+    pub fn new(name: &str, pieces: Vec<String>) -> Self {
+        let mut hasher = blake3::Hasher::new();
+        pieces.iter().for_each(|piece| _ = hasher.update(piece.as_bytes()));
+        let pieces = pieces.into_iter().map(|piece| piece.into_bytes().into()).collect();
+        Self {
+            name: name.to_owned(),
+            digest: hasher.finalize().into(),
+            contents: Contents::Held(pieces),
+        }
     }
 
-    pub fn bytes(&self) -> Result<Cow<'_, [u8]>> {
+    /// Its pieces, if it holds them.
+    pub fn held(&self) -> Vec<&[u8]> {
         match &self.contents {
-            Contents::Held(bytes) => Ok(Cow::Borrowed(bytes)),
-            Contents::Cached(read) => read().map(Cow::Owned).ok_or_else(|| lost(&self.name)),
+            Contents::Held(pieces) => pieces.iter().map(|piece| &**piece).collect(),
+            Contents::Cached(_) => Vec::new(),
         }
     }
 }
@@ -55,19 +63,22 @@ pub fn lost(name: &str) -> Box<Report> {
 
 pub fn manifest_of<'a>(
     files: impl IntoIterator<Item = &'a File<'a>>,
-    shaders: &[Value],
+    shaders: &[String],
 ) -> File<'static> {
-    File::new(MANIFEST, manifest(files.into_iter().map(|file| &*file.name), shaders))
+    manifest(files.into_iter().map(|file| &*file.name), shaders)
 }
 
-fn manifest<'a>(names: impl Iterator<Item = &'a str>, shaders: &[Value]) -> Vec<u8> {
-    let list = |items: Vec<String>| match items.is_empty() {
+fn manifest<'a>(names: impl Iterator<Item = &'a str>, shaders: &[String]) -> File<'static> {
+    let list = |items: &[String]| match items.is_empty() {
         true => "[]".to_owned(),
         false => format!("[\n    {}\n  ]", items.join(",\n    ")),
     };
-    let shaders = list(shaders.iter().map(Value::to_string).collect());
-    let names = list(names.map(|name| Value::from(name).to_string()).collect());
-    format!("{MANIFEST_START}  \"shaders\": {shaders},\n  \"files\": {names}\n}}\n").into_bytes()
+    let shaders = list(shaders);
+    let names = list(&names.map(|name| Value::from(name).to_string()).collect::<Vec<_>>());
+    File::new(
+        MANIFEST,
+        vec![format!("{MANIFEST_START}  \"shaders\": {shaders},\n  \"files\": {names}\n}}\n")],
+    )
 }
 
 #[derive(Clone, Copy)]
@@ -99,7 +110,11 @@ impl Folder<'_> {
 
     fn has(self, file: &File) -> bool {
         self.read(&file.name).is_some_and(|bytes| match &file.contents {
-            Contents::Held(held) => bytes == **held,
+            Contents::Held(pieces) => {
+                let rest =
+                    pieces.iter().try_fold(&*bytes, |rest, piece| rest.strip_prefix(&**piece));
+                rest.is_some_and(<[u8]>::is_empty)
+            }
             Contents::Cached(_) => cache::digest(&bytes) == file.digest,
         })
     }
@@ -162,7 +177,7 @@ impl Folder<'_> {
         fs::create_dir_all(self.path).map_err(|cause| report::io("create", self.path, &cause))?;
         (0..LANES).for_each(|lane| drop(fs::remove_file(self.path.join(temporary(lane)))));
         if !new.is_empty() {
-            self.write(0, MANIFEST, &manifest(ours.iter().map(String::as_str).chain(new), &[]))?;
+            self.write(0, &manifest(ours.iter().map(String::as_str).chain(new), &[]))?;
         }
         // The Rust comes after the files that it includes.
         let changed = changed.into_iter().filter(|file| file.name != MANIFEST);
@@ -193,15 +208,20 @@ impl Folder<'_> {
 
     fn write_all(self, files: &[&File]) -> Result<()> {
         let lanes = Vec::from_iter(files.chunks(files.len().div_ceil(LANES).max(1)).enumerate());
-        let outcomes = self.threads.map(&lanes, |&(lane, files)| {
-            files.iter().try_for_each(|file| self.write(lane, &file.name, &file.bytes()?))
-        });
+        let outcomes = self
+            .threads
+            .map(&lanes, |&(lane, files)| files.iter().try_for_each(|file| self.write(lane, file)));
         outcomes.into_iter().collect()
     }
 
-    fn write(self, lane: usize, name: &str, bytes: &[u8]) -> Result<()> {
-        let path = self.path.join(name);
-        let outcome = files::replace(&path, &self.path.join(temporary(lane)), bytes);
+    fn write(self, lane: usize, file: &File) -> Result<()> {
+        let (path, temporary) = (self.path.join(&file.name), self.path.join(temporary(lane)));
+        let outcome = match &file.contents {
+            Contents::Held(_) => files::replace(&path, &temporary, &file.held()),
+            Contents::Cached(read) => {
+                files::replace(&path, &temporary, &[&read().ok_or_else(|| lost(&file.name))?])
+            }
+        };
         outcome.map_err(|cause| report::io("write", &path, &cause).into())
     }
 

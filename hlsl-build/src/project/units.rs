@@ -16,7 +16,7 @@ use crate::lock;
 use crate::pipeline::Compiled;
 
 /// The bytes of DXIL that stay in memory. The rest is read back from the cache when it is written.
-const DXIL_HELD: usize = 16 << 20;
+const DXIL_HELD: usize = 8 << 20;
 /// Where the DXIL starts in an entry.
 const DXIL_START: usize = size_of::<u64>();
 

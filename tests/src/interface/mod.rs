@@ -141,7 +141,7 @@ fn generated(compiled: &Compiled) -> String {
     let variants = vec![Variant { choice: &[], shader, locations, artifacts }];
     let modules = vec![Module { name: None, file: "shader.hlsl", axes: &[], variants }];
     let package = Package { modules, ..Package::default() };
-    hlsl_bindgen::generate(&package, |count, job| (0..count).for_each(job)).unwrap().rust
+    hlsl_bindgen::generate(&package, |count, job| (0..count).for_each(job)).unwrap().rust.concat()
 }
 
 fn constants(compiled: &Compiled) -> Vec<Constant> {
