@@ -43,7 +43,10 @@ impl<'a> Machine<'a> {
                 {
                     Allocation::Cells(value.leaves())
                 }
-                None if !is_shared => Allocation::Resources(hash(plain_name(name))),
+                // DXC renames a constant buffer when it lays it out.
+                None if !is_shared => {
+                    Allocation::Resources(hash(plain_name(name).trim_end_matches("_legacy")))
+                }
                 // What the other threads of a group wrote is taken to be zero.
                 _ => Allocation::Cells(ty.build(&mut |leaf| leaf.with_bits(0)).leaves()),
             };

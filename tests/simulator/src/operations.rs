@@ -58,9 +58,9 @@ impl Machine<'_> {
             }
             ("annotateHandle", [handle, properties]) => {
                 // A structured buffer's alignment is a hint that only some versions of DXC give.
-                const ALIGNMENT: u64 = 0xf00;
-                let properties =
-                    (properties.part(0).bits() & !ALIGNMENT, properties.part(1).bits());
+                // DXC says that a buffer has a counter only where it counts.
+                const HINTS: u64 = 0x8f00;
+                let properties = (properties.part(0).bits() & !HINTS, properties.part(1).bits());
                 Value::Handle(Handle { identity: hash((handle.bits(), properties)), is_raw: false })
             }
             ("cbufferLoadLegacy", [handle, row]) => {

@@ -11,6 +11,15 @@ fn floating_point_intrinsics() {
 }
 
 #[test]
+fn small_whole_powers_of_negative_numbers_in_hlsl_2016() {
+    let source = "[numthreads(1, 1, 1)] void main() {
+        put(float4(pow(F(-2), 3), pow(F(-2), 1), pow(F(-2), -2), pow(F(-2), 0))); // = -8 -2 0.25 1
+        put(pow(F(-2, 3), 11)); // = -2048 177147
+    }";
+    check(source, "-T cs_6_0 -HV 2016", &[]);
+}
+
+#[test]
 fn integers_and_conversions() {
     check(include_str!("shaders/integers.hlsl"), "-T cs_6_6", &[]);
 }
@@ -163,8 +172,38 @@ fn atomics_and_barriers() {
 }
 
 #[test]
+fn byte_buffers_compare_literals_without_sign_unless_they_are_negated() {
+    let source = "RWByteAddressBuffer bytes : register(u0);
+    [numthreads(1, 1, 1)] void main() {
+        bytes.InterlockedMin(0, 42);
+        bytes.InterlockedMax(4, ~0);
+        bytes.InterlockedMin(8, -1);
+        int before;
+        bytes.InterlockedMin(12, I(42), before);
+        put(before); // = -1
+    }";
+    let contents = check(source, "-T cs_6_0", &[Resource::write(Kind::Raw, 0, [!0, 5, 5, !0])]);
+    assert_eq!(contents[0], [42, !0, !0, !0]);
+}
+
+#[test]
 fn waves_and_convergence() {
     check(include_str!("shaders/waves.hlsl"), "-T cs_6_5", &[]);
+}
+
+/// DXC lets the operation see all eight lanes.
+#[test]
+fn a_wave_operation_before_a_return_sees_the_lanes_of_its_iteration() {
+    let source = "int size_of_group(int key) {
+        for (;;) {
+            if (WaveReadLaneFirst(key) == key) return WaveActiveCountBits(true);
+        }
+    }
+    [numthreads(8, 1, 1)] void main(uint index : SV_GroupIndex) {
+        thread = index;
+        put(size_of_group(index / 3)); // = 3 3 3 3 3 3 2 2
+    }";
+    check_without_dxc(source, "-T cs_6_0", &[]);
 }
 
 #[test]

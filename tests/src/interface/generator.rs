@@ -157,6 +157,7 @@ impl Writer<'_> {
         match self.rng.u8(0..6) {
             0 if may_be_wide => self.pick(&WIDE),
             1 if self.native_16bit => self.pick(&NATIVE_16_BIT),
+            2 if self.native_16bit => self.pick(&MIN_PRECISION),
             1 => self.pick(&MIN_PRECISION),
             _ => self.pick(&SCALARS),
         }

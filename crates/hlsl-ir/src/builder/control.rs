@@ -87,9 +87,9 @@ impl Builder {
         self.depths[self.homes[value.0 as usize]] as usize
     }
 
-    /// Whether the current block, or a construct in it, has a wave operation.
-    pub fn has_wave_operation(&self) -> bool {
-        self.wave_operations > self.open[self.cursor].wave_operations
+    /// Whether the open block at `depth`, or a construct in it, has a wave operation.
+    pub fn has_wave_operation(&self, depth: usize) -> bool {
+        self.wave_operations > self.open[depth].wave_operations
     }
 
     /// How many blocks are open around the one that gets new instructions.

@@ -286,7 +286,7 @@ impl Lowerer<'_> {
             Some(value) => self.value(value),
             None => Leaves::new(),
         };
-        self.leave(end, &values);
+        self.leave_loops(end, &values);
     }
 
     fn is_aggregate(&self, ty: TypeId) -> bool {

@@ -30,7 +30,7 @@ struct Change {
 }
 
 /// An open construct, by its place among those that are open.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct TargetId(u32);
 
 struct Target {
@@ -94,6 +94,10 @@ impl Lowerer<'_> {
     /// Whether a jump from here would be the target's only one.
     pub(super) fn is_at(&self, target: TargetId) -> bool {
         self.b.is_at(self.state.flow.targets[target.0 as usize].label)
+    }
+
+    pub(super) fn has_jumps(&self, target: TargetId) -> bool {
+        self.state.flow.targets[target.0 as usize].edges > 0
     }
 
     /// Jumps to the end of the target, if control can get here.

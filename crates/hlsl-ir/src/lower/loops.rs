@@ -28,8 +28,16 @@ const SMALL_LOOP_COST: u32 = 150;
 pub(super) struct Jumps {
     to_break: Option<TargetId>,
     pub to_continue: Option<TargetId>,
-    /// The depth of the body of the loop that `break` leaves, unless that is unrolled.
-    loop_depth: Option<usize>,
+    /// The innermost loop of this call that is not unrolled.
+    kept: Option<Kept>,
+}
+
+#[derive(Clone, Copy)]
+struct Kept {
+    /// That of its body.
+    depth: usize,
+    end: TargetId,
+    next: TargetId,
 }
 
 /// Why the code is being repeated, if it is. A later one overrides an earlier one.
@@ -51,7 +59,7 @@ struct Carried {
 
 impl Jumps {
     pub fn enter_switch(&mut self, end: TargetId) {
-        (self.to_break, self.loop_depth) = (Some(end), None);
+        self.to_break = Some(end);
     }
 }
 
@@ -224,9 +232,10 @@ impl Lowerer<'_> {
     }
 
     fn iteration(&mut self, source: &Loop, end: TargetId, loop_depth: Option<usize>) {
+        let outer = self.state.call.jumps.kept;
         self.scope(|this, next| {
-            this.state.call.jumps =
-                Jumps { to_break: Some(end), to_continue: Some(next), loop_depth };
+            let kept = loop_depth.map(|depth| Kept { depth, end, next }).or(outer);
+            this.state.call.jumps = Jumps { to_break: Some(end), to_continue: Some(next), kept };
             this.statements(&source.body);
         });
         if let Some(step) = source.step.filter(|_| self.b.is_reachable()) {
@@ -246,18 +255,29 @@ impl Lowerer<'_> {
         self.b.truth(holds).is_some()
     }
 
-    /// Code that ends in a `break` is outside the loop as a driver sees it, so its wave operations
-    /// might include lanes that left in other iterations. Like DXC, we keep it inside by leaving
-    /// under a condition that the driver's optimiser does not fold first.
     pub(super) fn lower_break(&mut self) {
-        let Jumps { to_break, loop_depth, .. } = self.state.call.jumps;
+        let Jumps { to_break, kept, .. } = self.state.call.jumps;
         let end = to_break.expect("`break` is in a loop or a switch");
-        if !loop_depth.is_some_and(|depth| self.b.depth() > depth && self.b.has_wave_operation()) {
-            return self.leave(end, &[]);
+        match kept {
+            Some(kept) if kept.end == end => self.leave_loops(end, &[]),
+            _ => self.leave(end, &[]),
+        }
+    }
+
+    /// Code that ends by leaving a loop is outside the loop as a driver sees it, so its wave
+    /// operations might include lanes that left in other iterations. As DXC does for `break`, we keep
+    /// it inside by leaving under a condition that the driver's optimiser does not fold first.
+    pub(super) fn leave_loops(&mut self, target: TargetId, results: &[Value]) {
+        let is_at_risk = |Kept { depth, next, .. }| match self.has_jumps(next) {
+            true => self.b.has_wave_operation(depth),
+            false => self.b.depth() > depth && self.b.has_wave_operation(depth + 1),
+        };
+        if !self.state.call.jumps.kept.is_some_and(is_at_risk) {
+            return self.leave(target, results);
         }
         let zero = self.b.u32(0);
         let opaque = self.load_from_table(&[zero], zero);
         let always = self.b.compare(Predicate::Eq, opaque, zero);
-        self.if_then(always, |this| this.leave(end, &[]));
+        self.if_then(always, |this| this.leave(target, results));
     }
 }

@@ -27,6 +27,8 @@ pub struct Frame {
     /// Those of the switch that the current statement is directly in.
     pub labels: Option<Labels>,
     pub has_invalid_statement: bool,
+    /// The last expression that was written as `-x`.
+    pub negation: Option<ExprId>,
 }
 
 /// What only the checker needs to know of a local.

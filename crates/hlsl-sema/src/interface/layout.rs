@@ -207,8 +207,10 @@ impl<'a> Layouts<'a> {
             Type::Matrix { .. } => self.types.plain(field.ty),
             _ => field.ty,
         };
-        let offset =
-            self.next_offset(layout.size, aligned_as, self.vectors(field.ty).bytes(), packing);
+        // And it aligns by four bytes all that is not spelled as a type of 16 or 64 bits.
+        let is_widened = packing == Packing::Rows && self.types.is_alias_of_narrow(field.ty);
+        let end = round_up(layout.size, if is_widened { 4 } else { 1 });
+        let offset = self.next_offset(end, aligned_as, self.vectors(field.ty).bytes(), packing);
         layout.size = offset.saturating_add(self.size(field.ty, packing));
         layout.alignment = layout.alignment.max(self.alignment(field.ty, packing));
         FieldLayout { offset, bits }

@@ -289,6 +289,12 @@ impl Types {
         }
     }
 
+    /// Whether it is an enum, or was written with a minimum precision that 16 bits implement.
+    pub(crate) fn is_alias_of_narrow(&self, id: TypeId) -> bool {
+        let spelled_out = self.scalar(id).map(|scalar| self.with_scalar(id, scalar));
+        spelled_out.is_some_and(|spelled_out| spelled_out != self.plain(id))
+    }
+
     pub fn handle(&self, id: TypeId) -> Option<&Handle> {
         match &self[id] {
             Type::Resource(handle) => Some(handle),

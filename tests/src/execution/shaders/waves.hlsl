@@ -37,6 +37,20 @@ void main(uint index : SV_GroupIndex) {
         }
     }
     put(group_size); // = 3 3 3 3 3 3 2 2
+    for (;;) {
+        if (WaveReadLaneFirst(n / 5) == n / 5) {
+            group_size = WaveActiveCountBits(true);
+            [branch] if (n & 1) { group_size += 10; break; }
+            break;
+        }
+    }
+    put(group_size); // = 5 15 5 15 5 13 3 13
+    for (;;) {
+        if (WaveReadLaneFirst(n / 7) != n / 7) continue;
+        group_size = WaveActiveCountBits(true);
+        break;
+    }
+    put(group_size); // = 7 7 7 7 7 7 7 1
     if (n & 1) return;
     put(WaveActiveSum(n)); // = 12 12 12 12
 }

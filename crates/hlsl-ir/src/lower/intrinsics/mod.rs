@@ -10,6 +10,7 @@ mod tessellation;
 mod vectors;
 mod wave;
 
+use hlsl_sema::Version;
 use hlsl_sema::hir::{ExprId, Intrinsic, QueryMethod};
 use hlsl_sema::types::{Scalar, Type, TypeId};
 use smallvec::{SmallVec, smallvec};
@@ -149,8 +150,12 @@ impl Lowerer<'_> {
         values: &[&[Value]],
     ) -> Leaves {
         let count = self.types.leaf_count(self.ty(call)) as u8;
-        let b = &mut self.b;
+        let (b, is_like_fxc) = (&mut self.b, self.program.options.version == Version::V2016);
         vectors::evaluate(b, intrinsic, scalar, values)
+            .or_else(|| {
+                (is_like_fxc && intrinsic == Intrinsic::Pow)
+                    .then(|| vectors::whole_power(b, values[0], values[1]))?
+            })
             .or_else(|| packed::evaluate(b, intrinsic, values))
             .or_else(|| wave::evaluate(b, intrinsic, scalar, values))
             .or_else(|| Some(rays::get(b, rays::system_value(intrinsic)?, &[], count)))

@@ -146,6 +146,28 @@ fn length(b: &mut Builder, x: &[Value]) -> Value {
     b.apply(Op::Sqrt, &[sum])
 }
 
+/// FXC multiplies out a small whole exponent, so that the base may be negative.
+pub(super) fn whole_power(b: &mut Builder, bases: &[Value], exponents: &[Value]) -> Option<Leaves> {
+    let exponent = b.float_value(exponents[0]).filter(|it| f64::from(*it as i32) == *it)? as i32;
+    let (bits, count) = (exponent.unsigned_abs(), bases.len() as u32);
+    let products = bits.checked_ilog2().map_or(0, |highest| highest + bits.count_ones() - 1);
+    let allowed = if exponent < 0 { count + 1 } else { 2 * count + 1 };
+    let raise = |&base: &Value| {
+        let one = b.like(base, 1.0);
+        let (mut square, mut product) = (base, None);
+        for bit in 0..u32::BITS - bits.leading_zeros() {
+            square = if bit > 0 { b.times(square, square) } else { square };
+            if bits >> bit & 1 == 1 {
+                product = Some(product.map_or(square, |lower| b.times(lower, square)));
+            }
+        }
+        let product = product.unwrap_or(one);
+        if exponent < 0 { b.binary(BinaryOp::FDiv, one, product) } else { product }
+    };
+    (products <= allowed && exponents.iter().all(|&it| it == exponents[0]))
+        .then(|| bases.iter().map(raise).collect())
+}
+
 fn lighting(b: &mut Builder, diffuse: Value, specular: Value, exponent: Value) -> Leaves {
     let [zero, one] = [0.0, 1.0].map(|level| b.like(diffuse, level));
     let away = [diffuse, specular].map(|cosine| b.compare_to_zero(Predicate::FOlt, cosine));

@@ -63,18 +63,25 @@ impl Checker<'_> {
     ) -> Option<Checked<ExprId>> {
         let (&offset, rest) = arguments.split_first()?;
         let rest = self.atomic_arguments(form, rest)?;
-        // Bytes have no sign, so the value's own decides how `Min` and `Max` compare.
-        let is_signed = matches!(form.op, AtomicOp::Min | AtomicOp::Max)
-            && !self.natural_scalar(rest.value).is_some_and(Scalar::is_unsigned_integer);
         let scalar = match form.suffix {
             AtomicSuffix::None => Scalar::Int,
             AtomicSuffix::Wide => Scalar::Int64,
             AtomicSuffix::Float => Scalar::Float,
         };
+        let compares = matches!(form.op, AtomicOp::Min | AtomicOp::Max);
+        let is_signed = compares && self.compared_as(rest.value) != Some(scalar.to_unsigned());
         let scalar = if is_signed { scalar } else { scalar.to_unsigned() };
         let target =
             self.convert(offset, TypeId::UINT).map(|offset| AtomicTarget::Bytes { buffer, offset });
         Some(target.and_then(|target| self.atomic(form.op, target, scalar, rest, span)))
+    }
+
+    /// Bytes have no sign, so a value's type decides how `Min` and `Max` compare. As in DXC, a
+    /// literal is unsigned unless it is negated.
+    fn compared_as(&self, value: ExprId) -> Option<Scalar> {
+        let is_unsigned = self.is_literal(value) && self.frame.negation != Some(value);
+        let scalar = self.natural_scalar(value)?;
+        Some(if is_unsigned && scalar.is_integer() { scalar.to_unsigned() } else { scalar })
     }
 
     fn atomic(

@@ -103,6 +103,9 @@ impl<'a> Checker<'a> {
             None if op == UnaryOp::Plus => self.node(ExprKind::Convert(operand), ty, span),
             None => self.node(ExprKind::Unary(op, operand), ty, span),
         };
+        if op == UnaryOp::Negate {
+            self.frame.negation = Some(result);
+        }
         self.keeping_enum(result, given)
     }
 
