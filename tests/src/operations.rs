@@ -42,6 +42,18 @@ fn the_simulator_notices_small_differences() {
     }
 }
 
+#[test]
+fn matrices_cross_libraries_in_the_order_that_dxc_gives_them() {
+    let source =
+        "float2x3 other(float2x3 by_value, inout float2x3 by_address, row_major float3x2 rows);
+        export float2x3 own(float2x3 a, inout float2x3 b, row_major float3x2 c) {
+            b[0][1] += a[1][0];
+            return other(a * 2, b, c) + a[0][2] * c[2][0];
+        }";
+    check(source, "-T lib_6_3");
+    check(source, "-T lib_6_3 -Zpr");
+}
+
 /// Statements that store each of the expressions, separated by `;`, in `floats` or `words`.
 fn stores(buffer: &str, expressions: &str) -> String {
     expressions.split(';').map(|value| format!("{buffer}[next++] = ({value}).x;\n")).collect()

@@ -8,8 +8,10 @@ mod unit;
 
 use std::borrow::Cow;
 
-use hlsl_sema::interface::{Bindings, Claims, Origin, Plan, Resources, check_declarations};
-use hlsl_sema::{CheckCache, Program, builtin_name_kind, check, check_without_bodies};
+use hlsl_sema::interface::{
+    Bindings, Claims, Origin, Plan, Resources, check_declarations, unexported_entries,
+};
+use hlsl_sema::{CheckCache, Program, Stage, builtin_name_kind, check, check_without_bodies};
 use hlsl_syntax::{Diagnostic, Preprocessed};
 pub use request::{BoundResource, Compiled, Container, Goal, Numbering, Pin, Request};
 use targets::Target;
@@ -101,6 +103,9 @@ impl<'a> Run<'a> {
         });
         self.diagnostics.extend(program.reach(&targets::functions(&program, &targets)));
         self.diagnostics.extend(check_declarations(&program));
+        if self.request.stage == Some(Stage::Library) {
+            self.diagnostics.extend(unexported_entries(&program));
+        }
         let is_sound = !self.diagnostics.iter().any(Diagnostic::is_error);
         is_sound.then_some((program, targets))
     }

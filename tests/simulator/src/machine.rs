@@ -10,6 +10,9 @@ use crate::world::{Effects, Inputs, hash};
 /// How many instructions the reference may run.
 pub const STEPS: u32 = 200_000;
 
+/// What DXC adds to the name of a library's constant buffer whose type it has laid out anew.
+const LAID_OUT: &str = "_legacy";
+
 enum Allocation {
     Cells(Vec<Value>),
     /// A library's resource, or array of them.
@@ -43,9 +46,8 @@ impl<'a> Machine<'a> {
                 {
                     Allocation::Cells(value.leaves())
                 }
-                // DXC renames a constant buffer when it lays it out.
-                None if !is_shared => {
-                    Allocation::Resources(hash(plain_name(name).trim_end_matches("_legacy")))
+                None if !is_shared || name.contains(LAID_OUT) => {
+                    Allocation::Resources(hash(plain_name(name).trim_end_matches(LAID_OUT)))
                 }
                 // What the other threads of a group wrote is taken to be zero.
                 _ => Allocation::Cells(ty.build(&mut |leaf| leaf.with_bits(0)).leaves()),

@@ -166,3 +166,10 @@ fn payload_qualifiers() {
     }
     assert!(!assembly(source, "-T lib_6_6").contains("dxrPayloadAnnotations"));
 }
+
+#[test]
+fn an_entry_point_that_lacks_its_shader_attribute_is_not_dropped_in_silence() {
+    let source = "[numthreads(1, 1, 1)] void lost() {} export void kept() {}";
+    let warnings = crate::support::try_compile(source, "-T lib_6_3").unwrap().warnings;
+    assert!(warnings.contains("'numthreads' ignored without accompanying shader"), "{warnings}");
+}

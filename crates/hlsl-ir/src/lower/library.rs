@@ -163,12 +163,22 @@ impl Lowerer<'_> {
         Place::pointer(ty, address)
     }
 
+    /// Where a matrix in memory has each of its components. One that is passed by value goes by rows,
+    /// whatever its packing, so this reorders it on its way through memory.
+    fn stored_at(&self, ty: TypeId) -> impl Iterator<Item = usize> + use<> {
+        let (rows, columns) = self.types.shape(ty).map_or((1, 1), |it| (it.0.into(), it.1.into()));
+        let is_by_rows = matches!(self.types[ty], types::Type::Matrix { row_major: true, .. });
+        (0..rows * columns)
+            .map(move |at| if is_by_rows { at } else { at % columns * rows + at / columns })
+    }
+
     fn pack(&mut self, values: &[Value], ty: TypeId) -> Value {
         match (self.types[ty], self.passed(ty, false)) {
             (types::Type::Matrix { .. }, whole @ Type::Composite(shape)) => {
                 let address = self.allocate(shape);
                 let place = self.pointed_at(address, ty);
-                self.write(&place, values);
+                let values: Leaves = self.stored_at(ty).map(|at| values[at]).collect();
+                self.write(&place, &values);
                 self.b.load(address, whole)
             }
             (_, whole @ Type::Composite(_)) => self.b.build(Kind::Compose, whole, values),
@@ -182,7 +192,11 @@ impl Lowerer<'_> {
                 let address = self.allocate(shape);
                 self.b.store(address, value);
                 let place = self.pointed_at(address, ty);
-                self.read(&place)
+                let mut values = self.read(&place);
+                for (at, value) in self.stored_at(ty).zip(values.clone()) {
+                    values[at] = value;
+                }
+                values
             }
             (types::Type::Vector(scalar, length), _) => {
                 let part =

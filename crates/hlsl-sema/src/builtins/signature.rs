@@ -98,7 +98,7 @@ impl Family {
             other => other,
         };
         match (self, natural) {
-            (Self::Numeric, Bool) => Some(Int),
+            (Self::Numeric, Bool) => Some(Float),
             (Self::Fixed | Self::Any | Self::Numeric, _) => Some(natural),
             (Self::Real, Min10Float | Min16Float | Half | WideHalf) => Some(natural),
             (Self::AnyFloat, _) if natural.is_float() => Some(natural),

@@ -17,7 +17,7 @@ mod resources;
 pub use bindings::{Binding, Bindings};
 pub use block::BlockLayout;
 pub use declarations::check_declarations;
-pub use discovery::{Root, discover, exports, find_function, infer_stage};
+pub use discovery::{Root, discover, exports, find_function, infer_stage, unexported_entries};
 pub use entry::*;
 pub use layout::{BitField, FieldLayout, Layouts, Packing, StructLayout};
 pub use plan::{Claim, Claims, Plan};

@@ -46,4 +46,6 @@ void main() {
     put(lit(F(-0.5), F(0.5), F(3))); // = 1 0 0 1
     put(dst(F(9, 2, 3, 4), F(5, 6, 7, 8))); // = 1 12 3 8
     put(bool4(all(F(1, 2)), all(F(1, 0)), any(F(0, 2)), any(F(0, 0)))); // = 1 0 1 0
+    put(dot(F(2, 3), float1(F(5)))); // = 10
+    put(max(B(true), B(false)) / 2); // = 0.5
 }

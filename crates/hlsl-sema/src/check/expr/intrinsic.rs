@@ -94,15 +94,17 @@ impl Checker<'_> {
             .or(family.admit(met))
     }
 
-    /// The smallest shape among the arguments. A single component goes with any.
+    /// The smallest shape among the arguments. A scalar goes with any, but as in DXC, a vector of
+    /// one component cuts the others short.
     fn generic_shape(&self, mut arguments: impl Iterator<Item = ExprId>) -> Option<TypeId> {
         let types = self.types();
         arguments.try_fold(TypeId::INT, |met, argument| {
             let ty = self.ty(argument);
             match (types[met], types[ty]) {
-                (Type::Matrix { rows, columns, .. }, Type::Matrix { rows: r, columns: c, .. })
-                    if rows * columns > 1 && r * c > 1 =>
-                {
+                (Type::Vector(_, length), Type::Vector(_, other)) => {
+                    Some(TypeId::vector(Scalar::Int, length.min(other)))
+                }
+                (Type::Matrix { rows, columns, .. }, Type::Matrix { rows: r, columns: c, .. }) => {
                     Some(TypeId::matrix(Scalar::Int, rows.min(r), columns.min(c)))
                 }
                 (Type::Scalar(_), _) => types.shape(ty).map(|_| types.with_scalar(ty, Scalar::Int)),

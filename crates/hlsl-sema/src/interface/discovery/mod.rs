@@ -257,6 +257,30 @@ pub fn exports(program: &Program) -> Vec<Root> {
     roots.collect()
 }
 
+/// Warns of each function that looks like an entry point, but that a library leaves out.
+pub fn unexported_entries(program: &Program) -> Vec<Diagnostic> {
+    let helpers = free_functions(program).filter_map(|it| patch_constant_function(program, it.0));
+    let helpers: FxHashSet<_> = helpers.collect();
+    let plain = free_functions(program)
+        .filter(|(id, function)| declared_stage(function).is_none() && !helpers.contains(id));
+    let warnings = plain.filter_map(|(_, function)| {
+        let mut attributes = function.annotations.attributes.iter();
+        let attribute = attributes.find(|it| stage_of_attribute(it.name.as_str()).is_some())?;
+        let message =
+            format!("attribute '{}' ignored without accompanying shader attribute", attribute.name);
+        let help = format!(
+            "to make '{}' an entry point of the library, add `[shader(\"...\")]`",
+            function.name
+        );
+        Some(
+            Diagnostic::warning(attribute.span, message)
+                .in_group("misplaced-attributes")
+                .with_help(help),
+        )
+    });
+    warnings.collect()
+}
+
 fn free_functions(program: &Program) -> impl Iterator<Item = (FunctionId, &Function)> {
     program
         .functions
