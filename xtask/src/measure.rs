@@ -38,6 +38,13 @@ pub fn measure(command: &mut Command) -> Result<Cost> {
     Ok(Cost { wall: wall.as_secs_f64(), cpu: cpu.as_secs_f64(), memory: used.rusage.maxrss })
 }
 
+/// Compiles the `hlsl.rs` in a folder as a debug build would.
+pub fn rustc(folder: &Path) -> Command {
+    let mut command = Command::new("rustc");
+    command.args(["hlsl.rs", "--edition=2024", "--crate-type=lib"]).current_dir(folder);
+    command
+}
+
 pub fn checkout() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is in the workspace")
 }

@@ -16,14 +16,14 @@ use std::time::Instant;
 use tempfile::TempDir;
 
 use crate::Result;
-use crate::measure::{Cost, chosen_binary, measure, options};
+use crate::measure::{Cost, chosen_binary, measure, options, rustc};
 
 const USAGE: &str = "usage: cargo xtask bench CRATE [OPTIONS]
 
   --rounds N       how often to run each measurement [default: 3]
   --threads N      for DXC and for us [default: 1]
-  --only A,B       some of: build, threads, fresh, check, compile, script, first, watch
-                   [default: all]
+  --only A,B       some of: build, threads, fresh, check, metadata, rustc, compile, script, first,
+                   watch [default: all]
   --sample N       give DXC and `compile` only every Nth container, and scale up their times
   --binary PATH    a cargo-hlsl to time, in place of a new release build
 
@@ -60,11 +60,13 @@ pub fn bench(arguments: &[String]) -> Result {
     };
 
     let (bench, threads) = (&bench, bench.threads);
-    let rows: [(&str, &str, Measure); 5] = [
+    let rows: [(&str, &str, Measure); 7] = [
         ("build", "cold `cargo hlsl build`", Box::new(|| bench.cold("build", threads))),
         ("fresh", "nothing changed", Box::new(|| bench.unchanged())),
         ("threads", "cold, twice the threads", Box::new(|| bench.cold("build", 2 * threads))),
         ("check", "cold `cargo hlsl check`", Box::new(|| bench.cold("check", threads))),
+        ("metadata", "`cargo metadata` alone", Box::new(|| bench.metadata())),
+        ("rustc", "rustc on the generated code", Box::new(|| bench.rustc())),
         ("compile", "a process per shader", Box::new(|| bench.sampled(|it| bench.processes(it)))),
     ];
     let mut measures: Vec<(&str, Measure)> = vec![(
@@ -148,6 +150,17 @@ impl Bench {
     fn unchanged(&self) -> Result<Cost> {
         measure(&mut self.subcommand("build"))?;
         measure(&mut self.subcommand("build"))
+    }
+
+    fn metadata(&self) -> Result<Cost> {
+        let words = ["metadata", "--no-deps", "--format-version=1"];
+        measure(Command::new(env!("CARGO")).args(words).current_dir(&self.package))
+    }
+
+    fn rustc(&self) -> Result<Cost> {
+        let folder = self.empty("generated")?;
+        measure(self.subcommand("build").arg("--out-dir").arg(&folder))?;
+        measure(&mut rustc(&folder))
     }
 
     fn sampled(&self, measure: impl Fn(&[Vec<String>]) -> Result<Cost>) -> Result<Cost> {

@@ -9,7 +9,7 @@ use std::process::Command;
 use shapes::{SHAPES, Shape};
 
 use crate::Result;
-use crate::measure::{checkout, chosen_binary, measure, options};
+use crate::measure::{checkout, chosen_binary, measure, options, rustc};
 
 const USAGE: &str = "usage: cargo xtask growth [OPTIONS]
 
@@ -78,30 +78,27 @@ impl<'a> Package<'a> {
             }
         }
         fs::write(root.join("Cargo.toml"), manifest)?;
-        fs::write(root.join("lib.rs"), "include!(\"target/hlsl/grown/hlsl.rs\");")?;
         Ok(Self { root, binary })
     }
 
     /// The command to time, unless that work does not apply.
     fn prepare(&self, work: &str) -> Result<Option<Command>> {
-        let command = |program: &Path, words: &str| {
-            let mut command = Command::new(program);
+        let command = |words: &str| {
+            let mut command = Command::new(self.binary);
             command.args(words.split(' ')).current_dir(&self.root).env("CARGO", env!("CARGO"));
             command.env_remove("HLSL_CACHE_DIR").env_remove("CARGO_TARGET_DIR");
             command
         };
-        let mut build = command(self.binary, "build -j1");
+        let mut build = command("build -j1");
         match work {
             "build" => drop(fs::remove_dir_all(self.root.join("target"))),
             _ => drop(measure(&mut build)?),
         }
         Ok(match work {
-            "inspect" => (self.root.join("shader.hlsl").exists())
-                .then(|| command(self.binary, "inspect shader.hlsl")),
-            "rustc" => {
-                let words = "lib.rs --edition 2024 --crate-type lib --out-dir target";
-                Some(command(Path::new("rustc"), words))
+            "inspect" => {
+                (self.root.join("shader.hlsl").exists()).then(|| command("inspect shader.hlsl"))
             }
+            "rustc" => Some(rustc(&self.root.join("target/hlsl/grown"))),
             _ => Some(build),
         })
     }
