@@ -10,7 +10,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 pub struct Threads {
     count: usize,
     jobserver: Option<Client>,
-    /// Started on first use, as a build that changes nothing needs none.
+    /// Started on first use.
     pool: OnceLock<ThreadPool>,
 }
 
@@ -35,15 +35,16 @@ impl Threads {
         }
         let (next, results) = (AtomicUsize::new(0), Mutex::new(Vec::with_capacity(items.len())));
         self.run(self.count.min(items.len()), &|| {
+            let mut own = Vec::new();
             loop {
                 let index = next.fetch_add(1, Ordering::Relaxed);
                 let Some(item) = items.get(index) else { break };
-                let result = job(item);
-                crate::lock(&results).push((index, result));
+                own.push((index, job(item)));
             }
+            crate::lock(&results).append(&mut own);
         });
         let mut results = std::mem::take(&mut *crate::lock(&results));
-        results.sort_unstable_by_key(|result| result.0);
+        results.sort_by_key(|result| result.0);
         results.into_iter().map(|result| result.1).collect()
     }
 

@@ -71,8 +71,8 @@ impl Snapshot {
         read.chain(missed).collect()
     }
 
-    pub fn first_change<'a>(&self, inputs: &'a [Arc<Input>]) -> Option<&'a Arc<Input>> {
-        inputs.iter().find(|input| self.state(input) != Some(input.state))
+    pub fn has_changed(&self, input: &Input) -> bool {
+        self.state(input) != Some(input.state)
     }
 
     fn state(&self, input: &Input) -> Option<Key> {

@@ -1,6 +1,7 @@
 //! The steps of one build of one package.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use hlsl_bindgen::wire::Wire;
@@ -14,7 +15,7 @@ use super::jobs::Jobs;
 use super::outputs::Folder;
 use super::units::Units;
 use super::{Compiler, Event, Goal, Layout, Observer, Outcome};
-use crate::cache::{self, Key, Record, Snapshot, Store, Summary};
+use crate::cache::{self, Input, Key, Record, Snapshot, Store, Summary};
 use crate::config::{Backend, Config};
 use crate::dxc::Dxc;
 use crate::{files, report};
@@ -119,7 +120,7 @@ impl Build<'_> {
         let stored = || store.get(&memory.keys[0]).and_then(|bytes| Wire::from_bytes(&bytes)?);
         let mut summary: Summary = memory.summary.take().or_else(stored).unwrap_or_default();
         outcome.is_fresh = summary.key == key
-            && self.snapshot.first_change(&summary.inputs).is_none()
+            && self.changed(&summary.inputs).is_empty()
             && self.emitter.is_done(&summary);
         if !outcome.is_fresh {
             let is_repeatable = self.update(memory, &keys, &mut summary, outcome);
@@ -152,10 +153,7 @@ impl Build<'_> {
     ) -> bool {
         let (mut records, is_repeatable) = self.records(memory, keys, outcome);
         summary.reports = self.reports(&records);
-        let mut seen = FxHashSet::default();
-        let inputs = records.iter().flat_map(|record| &record.inputs);
-        let inputs = inputs.filter(|input| seen.insert(*input));
-        summary.inputs = inputs.cloned().collect();
+        summary.inputs = inputs_of(records.iter());
         summary.shaders = records.iter().filter(|record| !record.is_header).count();
 
         let good = self.modules.iter().zip(&records).filter(|(_, record)| is_good_shader(record));
@@ -202,7 +200,9 @@ impl Build<'_> {
         let mut records: Vec<Option<Record>> = keys.iter().map(|key| last.remove(key)).collect();
 
         let known: Vec<&Record> = records.iter().flatten().collect();
-        let mut reasons = threads.map(&known, |it| self.why_dirty(it, &memory.units)).into_iter();
+        let changed = self.changed(&inputs_of(known.iter().copied()));
+        let mut reasons =
+            threads.map(&known, |it| self.why_dirty(it, &changed, &memory.units)).into_iter();
         let mut stale = Vec::new();
         for (index, (module, record)) in self.modules.iter().zip(&records).enumerate() {
             let reason = match record {
@@ -245,8 +245,18 @@ impl Build<'_> {
         (records.into_iter().flatten().collect(), !jobs.tally.unrepeatable.load(Ordering::Relaxed))
     }
 
-    fn why_dirty(&self, record: &Record, units: &Units) -> Option<String> {
-        if let Some(input) = self.snapshot.first_change(&record.inputs) {
+    fn changed(&self, inputs: &[Arc<Input>]) -> FxHashSet<Arc<Input>> {
+        let verdicts = self.compiler.threads.map(inputs, |input| self.snapshot.has_changed(input));
+        inputs.iter().zip(verdicts).filter(|each| each.1).map(|each| each.0.clone()).collect()
+    }
+
+    fn why_dirty(
+        &self,
+        record: &Record,
+        changed: &FxHashSet<Arc<Input>>,
+        units: &Units,
+    ) -> Option<String> {
+        if let Some(input) = record.inputs.iter().find(|input| changed.contains(*input)) {
             let what = match (input.exists, input.path.exists()) {
                 (true, true) => "changed",
                 (true, false) => "is gone",
@@ -286,6 +296,12 @@ impl Build<'_> {
         }
         paths.into_iter().map(real).collect()
     }
+}
+
+/// Each once.
+fn inputs_of<'a>(records: impl Iterator<Item = &'a Record>) -> Vec<Arc<Input>> {
+    let mut seen = FxHashSet::default();
+    records.flat_map(|record| &record.inputs).filter(|input| seen.insert(*input)).cloned().collect()
 }
 
 fn identity(module: &Module) -> Key {
