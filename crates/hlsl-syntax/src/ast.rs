@@ -142,6 +142,8 @@ pub struct Declarator {
     pub qualifiers: Vec<Segment>,
     /// `None` for an unnamed parameter or bit-field.
     pub name: Option<Name>,
+    /// The name again, where arguments follow it to specialise a variable template.
+    pub specialized: Option<Box<Path>>,
     /// Outermost first; `None` for `[]`.
     pub dimensions: Vec<Option<Expr>>,
     pub annotations: Vec<Annotation>,

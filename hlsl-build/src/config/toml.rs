@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use hlsl_bindgen::{Location, Setting};
 use hlsl_syntax::Report;
@@ -18,6 +18,8 @@ pub type Result<T> = std::result::Result<T, Box<Report>>;
 pub struct Manifest {
     pub path: PathBuf,
     text: String,
+    /// The offsets of its line ends, found when first needed.
+    line_ends: OnceLock<Vec<usize>>,
 }
 
 /// Where something is written in a manifest.
@@ -39,7 +41,7 @@ pub struct Value<'a> {
 impl Manifest {
     pub fn read(path: &Path) -> Result<Arc<Self>> {
         let text = std::fs::read_to_string(path).map_err(|why| report::io("read", path, &why))?;
-        Ok(Arc::new(Self { path: path.to_owned(), text }))
+        Ok(Arc::new(Self { path: path.to_owned(), text, line_ends: OnceLock::new() }))
     }
 
     pub fn folder(&self) -> &Path {
@@ -62,7 +64,7 @@ impl Manifest {
 impl Place {
     /// `text` is a message, and perhaps a line of help.
     pub fn error(&self, text: &str) -> Box<Report> {
-        let Manifest { path, text: source } = &*self.manifest;
+        let Manifest { path, text: source, .. } = &*self.manifest;
         Box::new(report::error_at(text, path, source, self.range.clone()))
     }
 
@@ -72,7 +74,9 @@ impl Place {
     }
 
     fn line(&self) -> u32 {
-        self.manifest.text[..self.range.start].matches('\n').count() as u32 + 1
+        let Manifest { text, line_ends, .. } = &*self.manifest;
+        let ends = line_ends.get_or_init(|| text.match_indices('\n').map(|end| end.0).collect());
+        ends.partition_point(|&end| end < self.range.start) as u32 + 1
     }
 }
 

@@ -79,6 +79,18 @@ fn templates_and_operators() {
 }
 
 #[test]
+fn specialised_variable_templates() {
+    let source = "template <class A, class B> static const int rank = 0;
+    template <class A> static const int rank<A, A> = 1;
+    template <class A, int N> static const int rank<vector<A, N>, bool> = 10 * N;
+    template <> static const int rank<float, float> = 2;
+    [numthreads(1, 1, 1)] void main() {
+        put(int4(rank<int, float>, rank<int, int>, rank<float, float>, rank<int3, bool>)); // = 0 1 2 30
+    }";
+    check_with_current_dxc(source, "-T cs_6_0", &[]);
+}
+
+#[test]
 fn namespaces_methods_and_inheritance() {
     check_with_current_dxc(include_str!("shaders/classes.hlsl"), "-T cs_6_0", &[]);
 }

@@ -150,6 +150,19 @@ pub const SHAPES: &[Shape] = &[
         MAIN { float x = 0; «x += t@[id];» data[id] = x; }",
     ),
     shape(
+        "pipelines",
+        200,
+        "«--- s@.hlsl\nRWBuffer<float> data; MAIN { data[id] = @; }»
+        --- Cargo.toml\n«[[package.metadata.hlsl.pipeline]]\nname = 'p@'\nentries = ['s@']»",
+    ),
+    shape(
+        "table-settings",
+        500,
+        "«Buffer<float> t@;» MAIN { float x = 0; «x += t@[id];» data[id] = x; }
+        --- Cargo.toml\n[[package.metadata.hlsl.pipeline]]\nname = 'p'\nentries = ['shader']
+        tables.all = [«'t@',»]",
+    ),
+    shape(
         "locals",
         3000,
         "MAIN { float v0 = id; «float v^ = v@ * v@ + @;» data[id] = v§; }",

@@ -43,6 +43,30 @@ struct Listed<'a> {
     layouts: Option<(&'a File<'a>, Vec<Option<Layout<'a>>>)>,
 }
 
+/// Finds what the settings name. Of several with one name, it finds the first.
+struct Directory<'a> {
+    all: &'a [Pipeline],
+    files: &'a [File<'a>],
+    by_name: FxHashMap<&'a str, usize>,
+    by_module_name: FxHashMap<String, usize>,
+    files_by_name: FxHashMap<&'a str, &'a File<'a>>,
+}
+
+impl<'a> Directory<'a> {
+    fn new(all: &'a [Pipeline], files: &'a [File<'a>]) -> Self {
+        let names = all.iter().enumerate().rev().map(|(index, it)| (&*it.name.text, index));
+        Self {
+            all,
+            files,
+            by_name: names.clone().collect(),
+            by_module_name: names
+                .map(|(name, index)| (convert(name, Case::Snake), index))
+                .collect(),
+            files_by_name: files.iter().map(|file| (&*file.name, file)).collect(),
+        }
+    }
+}
+
 /// All the results, or all the errors.
 fn all<T>(results: impl Iterator<Item = Result<T, Error>>) -> Result<Vec<T>, Vec<Error>> {
     let mut errors = Vec::new();
@@ -52,7 +76,8 @@ fn all<T>(results: impl Iterator<Item = Result<T, Error>>) -> Result<Vec<T>, Vec
 
 impl<'a> Pipelines<'a> {
     pub fn new(settings: &'a [Pipeline], files: &'a [File<'a>]) -> Result<Self, Vec<Error>> {
-        let listed = all((0..settings.len()).map(|index| Listed::new(settings, index, files)))?;
+        let directory = &Directory::new(settings, files);
+        let listed = all((0..settings.len()).map(|index| Listed::new(directory, index)))?;
         let members = listed.iter().flat_map(|listed| &listed.members);
         let taken: FxHashSet<_> = members.map(|member| std::ptr::from_ref(member.item)).collect();
         let mut sharing = vec![Vec::new(); listed.len()];
@@ -138,18 +163,19 @@ fn arrange(members: &mut [Member]) -> Result<(), &'static str> {
 }
 
 impl<'a> Listed<'a> {
-    fn new(all: &'a [Pipeline], index: usize, files: &'a [File<'a>]) -> Result<Self, Error> {
-        let settings = &all[index];
+    fn new(directory: &Directory<'a>, index: usize) -> Result<Self, Error> {
+        let settings = &directory.all[index];
         let Setting { text, location } = &settings.name;
         let name = convert(text, Case::Snake);
-        let mut earlier = all[..index].iter().map(|other| &other.name);
-        if let Some(other) = earlier.find(|other| convert(&other.text, Case::Snake) == name) {
+        let first = directory.by_module_name[&name];
+        if first != index {
+            let other = &directory.all[first].name;
             let error = Error::new(format!("two pipelines have the module name '{name}'"));
             return Err(error.at(location, "this one").at(&other.location, "and this one"));
         }
         let mut members = Vec::new();
         for entry in &settings.entries {
-            members.extend(find_members(entry, files)?);
+            members.extend(find_members(entry, directory)?);
         }
         arrange(&mut members).map_err(|help| {
             let stages: Vec<_> = members.iter().map(|member| member.item.stage.name()).collect();
@@ -172,16 +198,16 @@ impl<'a> Listed<'a> {
             None => None,
         };
         let name = Scope::reserving(&["hlsl"]).fresh(name);
-        Ok(Self { settings, name, members, owner: owner(all, index)?, layouts })
+        Ok(Self { settings, name, members, owner: owner(directory, index)?, layouts })
     }
 }
 
 /// Follows `share-root-signature` to its end.
-fn owner(all: &[Pipeline], start: usize) -> Result<usize, Error> {
+fn owner(Directory { all, by_name, .. }: &Directory, start: usize) -> Result<usize, Error> {
     let mut index = start;
     for _ in 0..=all.len() {
         let Some(shared) = &all[index].share_root_signature else { return Ok(index) };
-        index = all.iter().position(|other| other.name.text == shared.text).ok_or_else(|| {
+        index = *by_name.get(&*shared.text).ok_or_else(|| {
             Error::new(format!("there is no pipeline '{}'", shared.text))
                 .at(&shared.location, "named here")
                 .with_help(suggest(&shared.text, all.iter().map(|other| &*other.name.text)))
@@ -192,7 +218,10 @@ fn owner(all: &[Pipeline], start: usize) -> Result<usize, Error> {
 }
 
 /// Reads `module::EntryPoint` or `module`.
-fn find_members<'a>(setting: &Setting, files: &'a [File<'a>]) -> Result<Vec<Member<'a>>, Error> {
+fn find_members<'a>(
+    setting: &Setting,
+    directory: &Directory<'a>,
+) -> Result<Vec<Member<'a>>, Error> {
     let (module, entry) = match setting.text.split_once("::") {
         Some((module, entry)) => (module, Some(entry)),
         None => (setting.text.as_str(), None),
@@ -201,8 +230,8 @@ fn find_members<'a>(setting: &Setting, files: &'a [File<'a>]) -> Result<Vec<Memb
         Error::new(message).at(&setting.location, "named here").with_help(help)
     };
     let wanted = convert(module, Case::Snake);
-    let file = files.iter().find(|file| file.name == wanted).ok_or_else(|| {
-        let help = suggest(module, files.iter().map(|file| &*file.name));
+    let file = *directory.files_by_name.get(&*wanted).ok_or_else(|| {
+        let help = suggest(module, directory.files.iter().map(|file| &*file.name));
         error(format!("there is no shader module '{module}'"), help)
     })?;
     let items = file.units.iter().filter(|item| entry.is_none_or(|entry| item.name == entry));

@@ -152,8 +152,19 @@ fn function(specifiers: Specifiers, declared: Declared, body: Option<Block>) -> 
 }
 
 fn declarator(declared: Declared) -> Declarator {
-    let Declared { name, annotations, bit_width, dimensions, initializer, at, .. } = declared;
-    let (qualifiers, name) =
-        name.map_or((Vec::new(), None), |it| (it.qualifiers, Some(it.last.name)));
-    Declarator { qualifiers, name, dimensions, annotations, bit_width, initializer, at }
+    let Declared { name: mut path, annotations, bit_width, dimensions, initializer, at, .. } =
+        declared;
+    let name = path.as_ref().map(|path| path.last.name);
+    let qualifiers = path.as_mut().map_or(Vec::new(), |path| std::mem::take(&mut path.qualifiers));
+    let specialized = path.filter(|path| path.last.arguments.is_some()).map(Box::new);
+    Declarator {
+        qualifiers,
+        name,
+        specialized,
+        dimensions,
+        annotations,
+        bit_width,
+        initializer,
+        at,
+    }
 }

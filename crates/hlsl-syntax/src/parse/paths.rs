@@ -57,7 +57,9 @@ impl Parser<'_> {
                 && match usage {
                     _ if is_said_to_be_template => true,
                     Usage::Type => true,
-                    Usage::Declared => !self.is_effect_annotation(),
+                    Usage::Declared => {
+                        self.names.is_in_template_head() || !self.is_effect_annotation()
+                    }
                     Usage::Member => self.has_arguments(self.position - 1, Within::Unknown),
                     Usage::Value => self.has_arguments(self.position - 1, within),
                 };

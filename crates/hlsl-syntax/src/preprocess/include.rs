@@ -131,8 +131,16 @@ impl Preprocessor<'_> {
                 folders.push(folder);
             }
         }
-        Diagnostic::error(None, format!("'{name}' file not found"))
-            .with_note(format!("looked in {}", folders.join(", ")))
+        let error = Diagnostic::error(None, format!("'{name}' file not found"))
+            .with_note(format!("looked in {}", folders.join(", ")));
+        match name.as_str().split('/').next() {
+            Some("type_traits" | "enable_if" | "vector_utils" | "dx" | "vk")
+                if include.is_angled =>
+            {
+                error.with_note("the headers that are built into DXC are not supported")
+            }
+            _ => error,
+        }
     }
 
     fn warn_of_case(&mut self, part: &Part, include: &Include, spelling: &str) {

@@ -3,10 +3,12 @@
 //! It is written in HLSL's notation and parsed, so it obeys the rules of a written one. It has
 //! version 1.0, which promises nothing about descriptors: a variant's unused ones may stay unset.
 
+use std::cell::LazyCell;
+
 use hlsl_sema::Stage;
 use hlsl_sema::root_signature::{self, Scope, Version, Visibility};
 use hlsl_sema::types::ResourceClass;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Need, Needs, Root, Signatures, Use};
 use crate::generate::names::suggest;
@@ -109,17 +111,24 @@ fn choices(
     settings: &[&Pipeline],
 ) -> Result<Vec<Option<Choice>>, Error> {
     let mut chosen: Vec<Option<(Choice, &Setting)>> = vec![None; needs.len()];
-    for (name, choice) in
-        settings.iter().map(|each| listed_choices(each)).collect::<Result<Vec<_>, _>>()?.concat()
-    {
-        let declared =
-            || uses.iter().flat_map(|(form, _)| &form.shader.resources).map(|x| &*x.name);
-        if !declared().any(|each| each == name.text) {
+    let listed = settings.iter().map(|each| listed_choices(each)).collect::<Result<Vec<_>, _>>()?;
+    let declared = || uses.iter().flat_map(|(form, _)| &form.shader.resources).map(|x| &*x.name);
+    // The needs of each declared name, if any is asked for.
+    let named = LazyCell::new(|| {
+        let mut named: FxHashMap<_, _> = declared().map(|name| (name, Vec::new())).collect();
+        for (index, need) in needs.iter().enumerate() {
+            named.entry(need.facts.name).or_default().push(index);
+        }
+        named
+    });
+    for (name, choice) in listed.concat() {
+        let Some(indices) = named.get(&*name.text) else {
             return Err(Error::new(format!("the pipeline has no resource '{}'", name.text))
                 .at(&name.location, "named here")
                 .with_help(suggest(&name.text, declared())));
-        }
-        for (need, slot) in needs.iter().zip(&mut chosen).filter(|x| x.0.facts.name == name.text) {
+        };
+        for &index in indices {
+            let (need, slot) = (&needs[index], &mut chosen[index]);
             let error = |problem: &str| {
                 Error::new(format!("'{}' {problem}", name.text)).at(&name.location, "chosen here")
             };

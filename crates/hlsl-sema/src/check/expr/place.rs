@@ -127,6 +127,9 @@ impl Checker<'_> {
                     format!("cannot write to a '{}', which is read-only", self.type_name(ty))
                 })
             }
+            ExprKind::Assign { .. } | ExprKind::Update { .. } => Some(
+                "assigning to the result of an assignment, '++' or '--' is not supported".into(),
+            ),
             _ => Some("expression is not assignable".into()),
         }
     }

@@ -68,7 +68,7 @@ fn declared_path(decl: &Decl) -> Option<&Path> {
         Decl::Function(function) => Some(&function.name),
         Decl::Variables(variables) => match &variables.specifiers.ty {
             TypeSpecifier::Struct(definition) => definition.name.as_ref(),
-            _ => None,
+            _ => variables.declarators.first()?.specialized.as_deref(),
         },
         Decl::Template { decl, .. } => declared_path(decl),
         _ => None,
@@ -106,6 +106,11 @@ impl<'a> Checker<'a> {
                 let id = self.add_template(name, pattern);
                 self.bind(name, Entity::FunctionTemplate(id));
                 Ok(())
+            }
+            (Decl::Variables(it), Some(_))
+                if !matches!(it.specifiers.ty, TypeSpecifier::Struct(_)) =>
+            {
+                self.specialize_variable(pattern, name)
             }
             (Decl::Variables(_), Some(path)) => self.declare_struct_template(pattern, path),
             (Decl::Alias { .. }, _) => {

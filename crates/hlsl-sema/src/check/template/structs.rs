@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use hlsl_syntax::ast::{self, Decl, Path, Segment, TypeSpecifier};
+use hlsl_syntax::ast::{self, Decl, Name, Path, Segment, TypeSpecifier};
 use hlsl_syntax::{Span, Symbol};
 
 use super::arguments::Bindings;
@@ -76,6 +76,16 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
+    pub(super) fn specialize_variable(&mut self, pattern: Pattern<'a>, name: Name) -> Checked<()> {
+        let declared = self.scopes.own(self.context.scope, name.symbol);
+        let &[Declared { entity: Entity::VariableTemplate(id), .. }] = declared else {
+            let message = format!("'{}' is not a variable template of this scope", name.symbol);
+            return self.error(self.span(name.at), message);
+        };
+        self.templates.all[id].specializations.push(pattern);
+        Ok(())
+    }
+
     fn struct_span_differs(&self, id: crate::types::StructId, span: Span) -> bool {
         let definition = &self.types().structs[id];
         definition.is_complete && definition.span != Some(span)
@@ -116,7 +126,10 @@ impl<'a> Checker<'a> {
             (Decl::Alias { ty, .. }, _) => {
                 Entity::Type(self.within(context, |this| this.written_type(ty))?)
             }
-            (Decl::Variables(variables), _) if struct_of(pattern.decl).is_none() => {
+            (Decl::Variables(_), _) if struct_of(pattern.decl).is_none() => {
+                let specialization = self.choose_specialization(id, &arguments, span)?;
+                let (pattern, context) = specialization.unwrap_or((pattern, context));
+                let Decl::Variables(variables) = pattern.decl else { return Err(Reported) };
                 self.within(context, |this| this.irrevocably(|it| it.globals(variables, None)));
                 self.scopes.own(context.scope, name.symbol).first().ok_or(Reported)?.entity
             }
