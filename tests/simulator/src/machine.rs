@@ -142,7 +142,10 @@ impl<'a> Machine<'a> {
                         from @ Some(_) => from == block,
                         None => block.is_none(),
                     };
-                let edge = phi.operands.chunks(2).find(|edge| comes_from(&edge[1].1));
+                let (edges, []) = phi.operands.as_chunks::<2>() else {
+                    return Err("a phi has an operand that cannot be read".into());
+                };
+                let edge = edges.iter().find(|edge| comes_from(&edge[1].1));
                 let value = self.operand(&edge.ok_or("a phi lacks an edge")?[0].1, &registers)?;
                 chosen.push((phi.result, value));
             }
