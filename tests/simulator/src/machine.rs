@@ -46,7 +46,7 @@ impl<'a> Machine<'a> {
                 {
                     Allocation::Cells(value.leaves())
                 }
-                None if !is_shared || name.contains(LAID_OUT) => {
+                None if !is_shared || name.trim_end_matches('"').ends_with(LAID_OUT) => {
                     Allocation::Resources(hash(plain_name(name).trim_end_matches(LAID_OUT)))
                 }
                 // What the other threads of a group wrote is taken to be zero.

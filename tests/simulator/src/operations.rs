@@ -58,9 +58,13 @@ impl Machine<'_> {
             }
             ("annotateHandle", [handle, properties]) => {
                 // A structured buffer's alignment is a hint that only some versions of DXC give.
-                // DXC says that a buffer has a counter only where it counts.
-                const HINTS: u64 = 0x8f00;
-                let properties = (properties.part(0).bits() & !HINTS, properties.part(1).bits());
+                const ALIGNMENT: u64 = 0xf00;
+                const IS_UAV: u64 = 1 << 12;
+                // DXC sets it only where it counts. In a sampler this bit means comparison.
+                const HAS_COUNTER: u64 = 1 << 15;
+                let basic = properties.part(0).bits();
+                let hints = if basic & IS_UAV == 0 { ALIGNMENT } else { ALIGNMENT | HAS_COUNTER };
+                let properties = (basic & !hints, properties.part(1).bits());
                 Value::Handle(Handle { identity: hash((handle.bits(), properties)), is_raw: false })
             }
             ("cbufferLoadLegacy", [handle, row]) => {
