@@ -49,9 +49,13 @@ fn random(arguments: &[String]) -> Result {
         .args(arguments))
 }
 
+fn checkout() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is in the workspace")
+}
+
 fn cargo() -> Command {
     let mut command = Command::new(env!("CARGO"));
-    command.current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
+    command.current_dir(checkout());
     command
 }
 

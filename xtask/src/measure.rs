@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use wait4::Wait4;
 
-use crate::{Result, run};
+use crate::{Result, checkout, run};
 
 /// Seconds, and bytes of peak memory.
 #[derive(Clone, Copy, Default)]
@@ -26,6 +26,11 @@ pub fn options<'a, const N: usize>(
     words.chunks(2).all(is_known).then(|| names.map(value))
 }
 
+/// Whether an option's list of names, separated by commas, has `name`. No list stands for all.
+pub fn selects(list: Option<&str>, name: &str) -> bool {
+    list.is_none_or(|list| list.split(',').any(|it| it == name))
+}
+
 /// What a command and its children cost.
 pub fn measure(command: &mut Command) -> Result<Cost> {
     let started = Instant::now();
@@ -43,10 +48,6 @@ pub fn rustc(folder: &Path) -> Command {
     let mut command = Command::new("rustc");
     command.args(["hlsl.rs", "--edition=2024", "--crate-type=lib"]).current_dir(folder);
     command
-}
-
-pub fn checkout() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is in the workspace")
 }
 
 /// The one at `path`, or else a new release build.

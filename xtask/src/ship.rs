@@ -5,12 +5,11 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use crate::{Result, run};
+use crate::{Result, checkout, run};
 
 pub fn ship() -> Result {
     let scratch = tempfile::tempdir()?;
-    let (scratch, checkout) = (scratch.path(), Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
-    let checkout = checkout.canonicalize()?;
+    let (scratch, checkout) = (scratch.path(), checkout().canonicalize()?);
     let clone = scratch.join("clone");
     run(Command::new("git").args(["clone", "--quiet"]).arg(&checkout).arg(&clone))?;
     let target = scratch.join("target");

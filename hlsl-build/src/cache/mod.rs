@@ -69,6 +69,13 @@ pub struct Unit {
     pub shader: Arc<Shader>,
 }
 
+impl Unit {
+    /// One container's bytes, unless they were left in the cache's entry.
+    pub fn held_dxil(&self, index: usize) -> Option<&[u8]> {
+        Some(&self.dxil.as_ref()?[self.containers[index].range.clone()])
+    }
+}
+
 #[derive(Debug)]
 pub struct Container {
     /// `None` for a library.

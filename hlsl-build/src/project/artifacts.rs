@@ -75,14 +75,13 @@ impl<'a> Artifacts<'a> {
         let mut seen = FxHashSet::default();
         let distinct = self.containers().filter(|(names, ..)| seen.insert(&names.dxil));
         let files = distinct.map(|(names, key, unit, index)| {
-            let container = &unit.containers[index];
-            let contents = match &unit.dxil {
-                Some(dxil) => Contents::Held(vec![dxil[container.range.clone()].into()]),
+            let contents = match unit.held_dxil(index) {
+                Some(dxil) => Contents::Held(vec![dxil.into()]),
                 None => Contents::Cached(Box::new(move || {
                     units.dxil(store, key, unit, index).map(Cow::into_owned)
                 })),
             };
-            File { name: names.dxil.clone(), digest: container.digest, contents }
+            File { name: names.dxil.clone(), digest: unit.containers[index].digest, contents }
         });
         files.collect()
     }

@@ -92,10 +92,7 @@ pub struct Folder<'a> {
 impl Folder<'_> {
     /// Whether it holds exactly these files of ours, the manifest among them.
     pub fn holds(self, files: &[(String, Key)]) -> bool {
-        let has = |(name, digest): &(String, Key)| {
-            self.read(name).is_some_and(|bytes| cache::digest(&bytes) == *digest)
-        };
-        self.threads.map(files, has).into_iter().all(|has| has)
+        self.threads.map(files, |(name, digest)| self.has_digest(name, digest)).iter().all(|&it| it)
             && !(0..LANES).any(|lane| self.path.join(temporary(lane)).exists())
     }
 
@@ -108,15 +105,19 @@ impl Folder<'_> {
         Some(bytes)
     }
 
+    fn has_digest(self, name: &str, digest: &Key) -> bool {
+        self.read(name).is_some_and(|bytes| cache::digest(&bytes) == *digest)
+    }
+
     fn has(self, file: &File) -> bool {
-        self.read(&file.name).is_some_and(|bytes| match &file.contents {
-            Contents::Held(pieces) => {
+        match &file.contents {
+            Contents::Held(pieces) => self.read(&file.name).is_some_and(|bytes| {
                 let rest =
                     pieces.iter().try_fold(&*bytes, |rest, piece| rest.strip_prefix(&**piece));
                 rest.is_some_and(<[u8]>::is_empty)
-            }
-            Contents::Cached(_) => cache::digest(&bytes) == file.digest,
-        })
+            }),
+            Contents::Cached(_) => self.has_digest(&file.name, &file.digest),
+        }
     }
 
     fn lacking<'f>(self, files: &'f [File]) -> Vec<&'f File<'f>> {
@@ -188,7 +189,7 @@ impl Folder<'_> {
             self.remove(&name)?;
         }
         match files.last().filter(|manifest| !self.has(manifest)) {
-            Some(manifest) => self.write_all(&[manifest]),
+            Some(manifest) => self.write(0, manifest),
             None => Ok(()),
         }
     }

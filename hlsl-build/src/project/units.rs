@@ -83,10 +83,10 @@ impl Units {
         unit: &'a Unit,
         index: usize,
     ) -> Option<Cow<'a, [u8]>> {
-        let Container { range, digest, .. } = &unit.containers[index];
-        if let Some(dxil) = &unit.dxil {
-            return Some(dxil[range.clone()].into());
+        if let Some(dxil) = unit.held_dxil(index) {
+            return Some(dxil.into());
         }
+        let Container { range, digest, .. } = &unit.containers[index];
         let stored = store.get_part(key, DXIL_START + range.start..DXIL_START + range.end, digest);
         self.has_lost_dxil.fetch_or(stored.is_none(), Relaxed);
         stored.map(Cow::Owned)

@@ -16,7 +16,7 @@ use std::time::Instant;
 use tempfile::TempDir;
 
 use crate::Result;
-use crate::measure::{Cost, chosen_binary, measure, options, rustc};
+use crate::measure::{Cost, chosen_binary, measure, options, rustc, selects};
 
 const USAGE: &str = "usage: cargo xtask bench CRATE [OPTIONS]
 
@@ -49,7 +49,7 @@ pub fn bench(arguments: &[String]) -> Result {
     let names = ["--rounds", "--threads", "--only", "--sample", "--binary"];
     let [rounds, threads, only, sample, binary] =
         options(words, names).filter(|_| !package.starts_with('-')).ok_or(USAGE)?;
-    let wants = |row: &str| only.is_none_or(|only| only.split(',').any(|it| it == row));
+    let wants = |row: &str| selects(only, row);
     let binary = chosen_binary(binary)?;
     let count = |text: Option<&str>| text.map_or(Ok(1), |it| it.parse().map(NonZero::<usize>::get));
     let bench = Bench::new(package, binary, count(threads)?, count(sample)?)?;

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::Bench;
-use crate::measure::{Cost, built_file, checkout, measure};
-use crate::{Result, run};
+use crate::measure::{Cost, built_file, measure};
+use crate::{Result, checkout, run};
 
 /// Each script's name in the table, and its program. They are kept for the next run, unless their
 /// `first` builds are to be timed.

@@ -8,8 +8,8 @@ use std::process::Command;
 
 use shapes::{SHAPES, Shape};
 
-use crate::Result;
-use crate::measure::{checkout, chosen_binary, measure, options, rustc};
+use crate::measure::{chosen_binary, measure, options, rustc, selects};
+use crate::{Result, checkout};
 
 const USAGE: &str = "usage: cargo xtask growth [OPTIONS]
 
@@ -28,13 +28,12 @@ const NOISE: f64 = 0.002;
 pub fn growth(arguments: &[String]) -> Result {
     let [rounds, only, work, binary] =
         options(arguments, ["--rounds", "--only", "--work", "--binary"]).ok_or(USAGE)?;
-    let is_in = |list: Option<&str>, name| list.is_none_or(|it| it.split(',').any(|it| it == name));
     let (binary, rounds) = (chosen_binary(binary)?, rounds.unwrap_or("3").parse::<usize>()?);
-    let work: Vec<&str> = WORK.into_iter().filter(|name| is_in(work, *name)).collect();
+    let work: Vec<&str> = WORK.into_iter().filter(|name| selects(work, name)).collect();
     println!("CPU time at the larger size, and its ratio to that at a tenth of the size.");
     println!("Both are less the time at size 1.\n");
     println!("| Input | Size | {} |\n|---|--:|{}", work.join(" | "), "--:|".repeat(work.len()));
-    for shape in SHAPES.iter().filter(|shape| is_in(only, shape.name)) {
+    for shape in SHAPES.iter().filter(|shape| selects(only, shape.name)) {
         let sizes = [1, shape.count, shape.count * FACTOR];
         let packages = sizes.iter().map(|&size| Package::new(shape, size, &binary));
         let packages = packages.collect::<Result<Vec<_>>>()?;

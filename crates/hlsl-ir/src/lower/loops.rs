@@ -113,7 +113,8 @@ impl Lowerer<'_> {
                     }
                 }
                 source.step.into_iter().for_each(|step| this.evaluate(step));
-            } // Only lowering the body can tell when such a loop ends.
+            }
+            // Only lowering the body can tell when such a loop ends.
             (needs_constants && !summary.is_counted).then_some(MAX_NEEDED_ITERATIONS)
         })
     }
